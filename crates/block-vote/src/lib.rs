@@ -1,0 +1,1 @@
+//! Matching by blocks that vote, for templates that are partly wrong.

@@ -1,0 +1,1 @@
+//! Finding and aligning faces in whole photos.

@@ -1,0 +1,1 @@
+//! Classic face classifiers: PCA, LDA, ICA, SVM and sparse representation.

@@ -1,0 +1,1 @@
+//! Face images and data sets, splits and synthetic occlusion.

@@ -1,0 +1,1 @@
+//! Recognition metrics, plots and a self-contained HTML report.

@@ -1,0 +1,1 @@
+//! Fuzzy c-means, and deleting or mending anomalous samples.

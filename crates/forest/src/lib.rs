@@ -1,0 +1,1 @@
+//! Random forests for wide data with many classes.

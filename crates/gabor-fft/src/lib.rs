@@ -1,0 +1,1 @@
+//! Fourier-Gabor features and their selection by signal-to-noise ratio.

@@ -1,0 +1,1 @@
+//! Binary hashing, block histograms and spatial pyramid pooling.

@@ -1,0 +1,1 @@
+//! Kernel least squares and the wild dog pack optimiser.

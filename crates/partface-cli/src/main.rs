@@ -1,0 +1,3 @@
+//! The partface command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! PCA filter learning and convolution stages for PCANet and its relatives.

@@ -1,0 +1,3 @@
+//! Experiments and benchmarks.
+
+fn main() {}
