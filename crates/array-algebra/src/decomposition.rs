@@ -1,0 +1,118 @@
+//! Eigen, Cholesky and singular value decompositions, each on one thread.
+
+use faer::Side;
+use faer::linalg::solvers::{DenseSolveCore, Llt, Solve};
+use ndarray::{Array1, Array2, ArrayView2, s};
+
+use crate::view::{to_array, with_faer};
+use crate::{Error, Result, expect_size};
+
+/// The eigenvalues and eigenvectors of a symmetric matrix.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Eigen {
+    /// Largest first.
+    pub values: Array1<f64>,
+    /// One unit column a value, with its largest entry positive.
+    pub vectors: Array2<f64>,
+}
+
+/// Decomposes a symmetric matrix, of which only the lower triangle is read.
+pub fn symmetric_eigen(matrix: ArrayView2<f64>) -> Result<Eigen> {
+    expect_finite_square(matrix)?;
+    let ascending = with_faer(matrix, |matrix| matrix.self_adjoint_eigen(Side::Lower))
+        .map_err(|_| Error::NoConvergence)?;
+    let values = ascending
+        .S()
+        .column_vector()
+        .iter()
+        .rev()
+        .copied()
+        .collect();
+    let mut vectors = to_array(ascending.U().reverse_cols());
+    for mut vector in vectors.columns_mut() {
+        // The margin settles ties in size, which rounding would otherwise decide.
+        let is_larger = |entry: f64, largest: f64| entry.abs() > largest.abs() * (1.0 + 1e-9);
+        let largest = vector.iter().fold(0.0, |largest, &entry| {
+            if is_larger(entry, largest) {
+                entry
+            } else {
+                largest
+            }
+        });
+        vector *= largest.signum();
+    }
+    Ok(Eigen { values, vectors })
+}
+
+/// The Cholesky factor of a symmetric positive definite matrix.
+#[derive(Debug, Clone)]
+pub struct Cholesky(Llt<f64>);
+
+impl Cholesky {
+    /// Factors `matrix`, of which only the lower triangle is read.
+    pub fn new(matrix: ArrayView2<f64>) -> Result<Self> {
+        expect_finite_square(matrix)?;
+        let factor = with_faer(matrix, |matrix| matrix.llt(Side::Lower));
+        factor.map(Self).map_err(|_| Error::NotPositiveDefinite)
+    }
+
+    /// The `x` for which `matrix · x = targets`.
+    pub fn solve(&self, targets: ArrayView2<f64>) -> Result<Array2<f64>> {
+        expect_size("rows", targets.nrows(), self.0.L().nrows())?;
+        Ok(with_faer(targets, |targets| {
+            to_array(self.0.solve(targets).as_ref())
+        }))
+    }
+
+    /// The inverse of the factored matrix.
+    pub fn inverse(&self) -> Array2<f64> {
+        to_array(self.0.inverse().as_ref())
+    }
+}
+
+/// A thin singular value decomposition, `matrix = u · diag(values) · vᵀ`.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Svd {
+    /// The left singular vectors, as columns.
+    pub u: Array2<f64>,
+    /// Largest first.
+    pub values: Array1<f64>,
+    /// The right singular vectors, as columns.
+    pub v: Array2<f64>,
+}
+
+/// Decomposes `matrix` into as many terms as its shorter side is long.
+pub fn thin_svd(matrix: ArrayView2<f64>) -> Result<Svd> {
+    expect_finite(matrix)?;
+    if matrix.is_empty() {
+        let (u, v) = (
+            matrix.slice(s![.., ..0]).to_owned(),
+            matrix.slice(s![..0, ..]).t().to_owned(),
+        );
+        return Ok(Svd {
+            u,
+            values: Array1::zeros(0),
+            v,
+        });
+    }
+    let svd = with_faer(matrix, |matrix| matrix.thin_svd()).map_err(|_| Error::NoConvergence)?;
+    let values = svd.S().column_vector().iter().copied().collect();
+    Ok(Svd {
+        u: to_array(svd.U()),
+        values,
+        v: to_array(svd.V()),
+    })
+}
+
+fn expect_finite(matrix: ArrayView2<f64>) -> Result<()> {
+    matrix
+        .iter()
+        .all(|entry| entry.is_finite())
+        .then_some(())
+        .ok_or(Error::NotFinite)
+}
+
+fn expect_finite_square(matrix: ArrayView2<f64>) -> Result<()> {
+    expect_size("columns", matrix.ncols(), matrix.nrows())?;
+    expect_finite(matrix)
+}
