@@ -1,0 +1,154 @@
+//! Finding faces of any size: a search of the shrunk photo, then a close look at each find.
+
+use std::{fmt, path::Path};
+
+use ndarray::{ArrayView2, s};
+use ureq::Proxy;
+
+use crate::{
+    Bounds, Error, Face, Result,
+    download::YUNET,
+    face::FRAME,
+    network::{Network, merge},
+    similarity::Point,
+    warp::{resize, warp},
+};
+
+/// The photo is searched with its longer side shrunk to each of these: the network misses faces of
+/// more than about 300 pixels, and of fewer than 10.
+const SEARCH_SIDES: [usize; 2] = [800, 160];
+/// The side of the upright picture in which a face is looked at again.
+const CLOSE_UP_SIDE: usize = 160;
+/// The pixels of that picture to one unit of the crop's frame.
+const CLOSE_UP_SCALE: f32 = 1.1;
+/// The score that a face must reach in the close look.
+const LEAST_SCORE: f32 = 0.7;
+/// The best finds that get a close look.
+const MAX_FACES: usize = 500;
+
+/// The YuNet face detector. One may be shared between threads.
+pub struct Detector {
+    network: Network,
+}
+
+impl Detector {
+    /// Loads a local copy of `yunet_n_dynamic.onnx`, after checking its SHA-256.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Ok(Self {
+            network: Network::load(YUNET.read(path.as_ref())?)?,
+        })
+    }
+
+    /// Loads the copy in `partface` in the user's cache folder. On first use it is downloaded
+    /// (0.3 MB) from its makers' repository and checked against its SHA-256.
+    pub fn cached() -> Result<Self> {
+        let cache = dirs::cache_dir().ok_or(Error::NoCache)?.join("partface");
+        Ok(Self {
+            network: Network::load(YUNET.cached(&cache, Proxy::try_from_env())?)?,
+        })
+    }
+
+    /// The faces in a grey photo, largest first.
+    pub fn detect(&self, photo: ArrayView2<u8>) -> Result<Vec<Face>> {
+        if photo.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut faces = Vec::new();
+        for rough in self.search(photo)?.iter().take(MAX_FACES) {
+            faces.extend(self.look_closely(photo, rough)?);
+        }
+        let mut faces = merge(faces);
+        faces.sort_by(|a, b| b.bounds.area().total_cmp(&a.bounds.area()));
+        Ok(faces)
+    }
+
+    fn search(&self, photo: ArrayView2<u8>) -> Result<Vec<Face>> {
+        let longer = photo.nrows().max(photo.ncols());
+        let mut finds = Vec::new();
+        let mut shrunk = ndarray::CowArray::from(photo);
+        for side in SEARCH_SIDES {
+            if side < longer {
+                let shrink = |length: usize| (length * side / longer).max(1);
+                shrunk = resize(
+                    shrunk.view(),
+                    (shrink(photo.nrows()), shrink(photo.ncols())),
+                )
+                .into();
+            }
+            let across = photo.ncols() as f32 / shrunk.ncols() as f32;
+            let down = photo.nrows() as f32 / shrunk.nrows() as f32;
+            let faces = self.network.faces(shrunk.view())?;
+            finds.extend(
+                faces
+                    .iter()
+                    .map(|face| moved(face, |[x, y]| [x * across, y * down])),
+            );
+            if longer <= 2 * SEARCH_SIDES[1] {
+                break;
+            }
+        }
+        Ok(merge(finds))
+    }
+
+    /// Finds a face again, upright, at a fixed size and also mirrored, so that its landmarks depend
+    /// little on the photo's size and tilt. Finds that are no faces fail here.
+    fn look_closely(&self, photo: ArrayView2<u8>, rough: &Face) -> Result<Option<Face>> {
+        let side = CLOSE_UP_SIDE as f32;
+        let frame_to_photo = rough.frame_to_photo();
+        let to_photo = |point: Point| {
+            frame_to_photo.apply(
+                [0, 1].map(|axis| (point[axis] - side / 2.0) / CLOSE_UP_SCALE + FRAME[axis] / 2.0),
+            )
+        };
+        let close_up = warp(photo, (CLOSE_UP_SIDE, CLOSE_UP_SIDE), to_photo);
+        let central = |image| -> Result<_> {
+            Ok(self
+                .network
+                .faces(image)?
+                .into_iter()
+                .find(|face| face.bounds.contains([side / 2.0; 2])))
+        };
+        let mirrored = central(close_up.slice(s![.., ..;-1]))?.map(|face| {
+            let mut face = moved(&face, |[x, y]| [side - x, y]);
+            face.landmarks = [1, 0, 2, 4, 3].map(|point| face.landmarks[point]);
+            face
+        });
+        let best = merge(
+            central(close_up.view())?
+                .into_iter()
+                .chain(mirrored)
+                .collect(),
+        )
+        .into_iter()
+        .next();
+        Ok(best
+            .filter(|face| face.score >= LEAST_SCORE)
+            .map(|face| moved(&face, to_photo)))
+    }
+}
+
+impl fmt::Debug for Detector {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Detector").finish_non_exhaustive()
+    }
+}
+
+/// A face in other coordinates. Its box stays upright.
+fn moved(face: &Face, place: impl Fn(Point) -> Point) -> Face {
+    let (origin, unit) = (place([0.0, 0.0]), place([1.0, 0.0]));
+    let scale = (unit[0] - origin[0]).hypot(unit[1] - origin[1]);
+    let Face {
+        bounds,
+        landmarks,
+        score,
+    } = *face;
+    Face {
+        bounds: Bounds::around(
+            place(bounds.centre()),
+            bounds.width * scale,
+            bounds.height * scale,
+        ),
+        landmarks: landmarks.map(place),
+        score,
+    }
+}
