@@ -1,1 +1,20 @@
-//! Face images and data sets, splits and synthetic occlusion.
+#![doc = include_str!("../README.md")]
+
+mod decode;
+mod error;
+mod face_set;
+mod folder;
+mod jitter;
+mod occlusion;
+pub mod sets;
+mod size;
+mod split;
+
+pub use decode::{MAX_PIXELS, decode_image, encode_png, read_image};
+pub use error::{Error, ImageError, Result};
+pub use face_set::{Face, FaceSet, Shot, Skipped};
+pub use folder::{People, Person, find_images, find_people, person_name};
+pub use jitter::Jitter;
+pub use occlusion::{Covered, Fill, Region, Side, cover};
+pub use size::{Size, resize};
+pub use split::{Split, originals};
