@@ -1,0 +1,213 @@
+//! Counting the codes in each block.
+
+use std::ops::{AddAssign, BitOr};
+
+use linfa::traits::Transformer;
+use ndarray::{Array2, ArrayBase, ArrayView2, Data, Ix3};
+use serde::{Deserialize, Serialize};
+
+use crate::{Blocks, Error, MAX_BITS, Result};
+
+/// The type of a map's codes: `u8` or `u16`.
+pub trait Code: Copy + Default + Ord + BitOr<Output = Self> + Into<usize> {}
+impl Code for u8 {}
+impl Code for u16 {}
+
+/// The type of a bin: `u8` for blocks of up to 255 pixels, or `u16`.
+pub trait Count: Copy + Default + Ord + AddAssign + From<u8> {
+    /// The largest count.
+    const LIMIT: usize;
+}
+impl Count for u8 {
+    const LIMIT: usize = u8::MAX as usize;
+}
+impl Count for u16 {
+    const LIMIT: usize = u16::MAX as usize;
+}
+
+/// One histogram of codes for each block of a map.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "Stored")]
+pub struct Histograms {
+    blocks: Blocks,
+    bits: usize,
+}
+
+impl Histograms {
+    /// Histograms over `blocks` of codes that have `bits` bits.
+    pub fn new(blocks: Blocks, bits: usize) -> Result<Self> {
+        if !(1..=MAX_BITS).contains(&bits) {
+            return Err(Error::Bits(bits));
+        }
+        Ok(Self { blocks, bits })
+    }
+
+    /// The blocks.
+    pub fn blocks(&self) -> Blocks {
+        self.blocks
+    }
+
+    /// The bins in a histogram.
+    pub fn bins(&self) -> usize {
+        1 << self.bits
+    }
+
+    /// The bins in all histograms of a map of size `map`.
+    pub fn length(&self, map: (usize, usize)) -> Result<usize> {
+        let (down, across) = self.blocks.grid(map)?;
+        Ok(down.saturating_mul(across).saturating_mul(self.bins()))
+    }
+
+    /// Overwrites `counts` with the histograms of `codes`, by block row, block column and bin.
+    pub fn dense_into<C: Code, N: Count>(
+        &self,
+        codes: ArrayView2<C>,
+        counts: &mut [N],
+    ) -> Result<()> {
+        let codes = codes.as_standard_layout();
+        let counter = self.counter::<C, N>(codes.view())?;
+        check_length(counts.len(), self.length(codes.dim())?)?;
+        for (row, counts) in counts.chunks_exact_mut(counter.row_length()).enumerate() {
+            counts.fill(N::default());
+            counter.count_row(row, counts);
+        }
+        Ok(())
+    }
+
+    /// Checks `codes`, which must be in standard layout, for counting in bins of type `N`.
+    pub(crate) fn counter<'a, C: Code, N: Count>(
+        &self,
+        codes: ArrayView2<'a, C>,
+    ) -> Result<Counter<'a, C>> {
+        let (area, bins) = (self.blocks.area(), self.bins());
+        if area > N::LIMIT {
+            return Err(Error::CountOverflow {
+                area,
+                allowed: N::LIMIT,
+            });
+        }
+        let (grid, width) = (self.blocks.grid(codes.dim())?, codes.ncols());
+        let codes = codes.to_slice().expect("standard layout");
+        if codes
+            .iter()
+            .fold(C::default(), |bits, &code| bits | code)
+            .into()
+            >= bins
+        {
+            let code = codes.iter().max().map_or(0, |&code| code.into());
+            return Err(Error::CodeOutOfRange { code, bins });
+        }
+        Ok(Counter {
+            codes,
+            width,
+            blocks: self.blocks,
+            bins,
+            grid,
+        })
+    }
+}
+
+/// Turns a stack of code maps into one row of dense histograms each.
+impl<D: Data<Elem: Code>> Transformer<&ArrayBase<D, Ix3>, Result<Array2<u16>>> for Histograms {
+    fn transform(&self, maps: &ArrayBase<D, Ix3>) -> Result<Array2<u16>> {
+        let length = self.length((maps.dim().1, maps.dim().2))?;
+        rows_from_maps(maps, length, |codes, counts| self.dense_into(codes, counts))
+    }
+}
+
+pub(crate) fn rows_from_maps<D: Data>(
+    maps: &ArrayBase<D, Ix3>,
+    length: usize,
+    fill: impl Fn(ArrayView2<D::Elem>, &mut [u16]) -> Result<()>,
+) -> Result<Array2<u16>> {
+    let mut rows = Array2::zeros((maps.dim().0, length));
+    for (codes, row) in maps.outer_iter().zip(rows.outer_iter_mut()) {
+        fill(codes, row.into_slice().expect("standard layout"))?;
+    }
+    Ok(rows)
+}
+
+pub(crate) fn check_length(found: usize, expected: usize) -> Result<()> {
+    if found != expected {
+        return Err(Error::Length { found, expected });
+    }
+    Ok(())
+}
+
+/// A checked map, which is counted one row of blocks at a time.
+pub(crate) struct Counter<'a, C> {
+    codes: &'a [C],
+    width: usize,
+    blocks: Blocks,
+    bins: usize,
+    pub(crate) grid: (usize, usize),
+}
+
+impl<C: Code> Counter<'_, C> {
+    /// The bins in a row of blocks.
+    pub(crate) fn row_length(&self) -> usize {
+        self.grid.1 * self.bins
+    }
+
+    /// Whether it is cheaper to look up each pixel's bin again than to sweep all bins.
+    pub(crate) fn is_mostly_empty(&self) -> bool {
+        self.bins > 32 * self.blocks.area()
+    }
+
+    /// The codes of one block.
+    pub(crate) fn block(&self, row: usize, column: usize) -> impl Iterator<Item = usize> {
+        let left = column * self.blocks.stride().1;
+        let lines = self
+            .lines(row)
+            .map(move |line| &line[left..][..self.blocks.size().1]);
+        lines.flatten().map(|&code| code.into())
+    }
+
+    /// Adds the codes of one row of blocks to `counts`.
+    pub(crate) fn count_row<N: Count>(&self, row: usize, counts: &mut [N]) {
+        // A known width unrolls into one load and one increment a pixel.
+        match self.blocks.size().1 {
+            7 => self.count_in_runs::<N, 7>(row, counts),
+            width if width % 8 == 0 => self.count_in_runs::<N, 8>(row, counts),
+            width if width % 5 == 0 => self.count_in_runs::<N, 5>(row, counts),
+            width if width % 3 == 0 => self.count_in_runs::<N, 3>(row, counts),
+            width if width % 2 == 0 => self.count_in_runs::<N, 2>(row, counts),
+            _ => self.count_in_runs::<N, 1>(row, counts),
+        }
+    }
+
+    /// Neighbouring pixels often share a code, and increments of one bin wait for each other.
+    /// Going across the blocks, a short run in each, keeps several bins in flight.
+    fn count_in_runs<N: Count, const RUN: usize>(&self, row: usize, counts: &mut [N]) {
+        let (stride, mask) = (self.blocks.stride().1, self.bins - 1);
+        for line in self.lines(row) {
+            for offset in (0..self.blocks.size().1).step_by(RUN) {
+                for (column, bins) in counts.chunks_exact_mut(self.bins).enumerate() {
+                    let bins = &mut bins[..=mask];
+                    for &code in &line[offset + column * stride..][..RUN] {
+                        bins[code.into() & mask] += N::from(1);
+                    }
+                }
+            }
+        }
+    }
+
+    fn lines(&self, row: usize) -> impl Iterator<Item = &[C]> {
+        let top = row * self.blocks.stride().0;
+        self.codes[top * self.width..][..self.blocks.size().0 * self.width].chunks(self.width)
+    }
+}
+
+#[derive(Deserialize)]
+struct Stored {
+    blocks: Blocks,
+    bits: usize,
+}
+
+impl TryFrom<Stored> for Histograms {
+    type Error = Error;
+
+    fn try_from(stored: Stored) -> Result<Self> {
+        Self::new(stored.blocks, stored.bits)
+    }
+}
