@@ -1,0 +1,4 @@
+//! Tests of `face-eval`.
+
+mod metrics;
+mod pages;
