@@ -1,0 +1,240 @@
+//! The table of methods. Each is put together here and nowhere else.
+
+use fcm_prune::PruneParams;
+use forest::{ForestParams, ObliqueParams};
+use gabor_fft::GaborParams;
+use hash_hist::Blocks;
+use krls_wdpo::{Kernel, KrlsParams};
+use ndarray::ArrayView2;
+use pca_conv::NetworkParams;
+
+use crate::{Classifier, CodeFeatures, Error, Features, GaborFeatures, Result, Settings, Size};
+
+/// A named way to recognise faces.
+#[derive(Debug)]
+pub struct Method {
+    name: &'static str,
+    summary: &'static str,
+    origin: Origin,
+    recipe: fn(&Photos) -> (Size, Features, Classifier),
+}
+
+/// Whose design a method is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// As a paper describes it.
+    Paper,
+    /// This project's own.
+    Ours,
+    /// A published method whose formulas could not be had, so ours stand in for them.
+    StandIn,
+}
+
+static METHODS: &[Method] = &[
+    Method {
+        name: "mmpcanet",
+        summary: "Fused PCANet with a spatial pyramid, and a random forest",
+        origin: Origin::Paper,
+        recipe: |photos| (photos.at_most(PYRAMID_PIXELS), pyramid(), forest()),
+    },
+    Method {
+        name: "mmpcanet-oblique",
+        summary: "MMPCANet's features, and a forest of oblique trees",
+        origin: Origin::Ours,
+        recipe: |photos| (photos.at_most(PYRAMID_PIXELS), pyramid(), oblique_forest()),
+    },
+    Method {
+        name: "mmpcanet-krls",
+        summary: "MMPCANet's features, and linear kernel least squares",
+        origin: Origin::Ours,
+        recipe: |photos| {
+            (
+                photos.at_most(PYRAMID_PIXELS),
+                pyramid(),
+                krls(Kernel::Linear, None),
+            )
+        },
+    },
+    Method {
+        name: "mpcanet",
+        summary: "PCANet with multi-layer fusion, and a random forest",
+        origin: Origin::Paper,
+        recipe: |photos| {
+            (
+                photos.at_most(BLOCK_PIXELS),
+                blocks(NetworkParams::mpcanet(), 7),
+                forest(),
+            )
+        },
+    },
+    Method {
+        name: "mpcanet3",
+        summary: "MPCANet with a third stage",
+        origin: Origin::Paper,
+        recipe: |photos| {
+            (
+                photos.at_most(DEEP_PIXELS),
+                blocks(NetworkParams::mpcanet3(), 7),
+                forest(),
+            )
+        },
+    },
+    Method {
+        name: "fourier-gabor",
+        summary: "Selected Gabor magnitudes, and kernel least squares tuned by WDPO",
+        origin: Origin::StandIn,
+        recipe: |_| {
+            (
+                GABOR_SIZE,
+                gabor(Some(GABOR_KEPT)),
+                krls(KrlsParams::default().kernel, None),
+            )
+        },
+    },
+    Method {
+        name: "fourier-gabor-fcm",
+        summary: "Fourier-Gabor, after fuzzy c-means has deleted or mended anomalous photos",
+        origin: Origin::StandIn,
+        recipe: |_| {
+            let classifier = krls(KrlsParams::default().kernel, Some(PruneParams::default()));
+            (GABOR_SIZE, gabor(Some(GABOR_KEPT)), classifier)
+        },
+    },
+];
+
+impl Method {
+    /// Every method.
+    pub fn all() -> &'static [Self] {
+        METHODS
+    }
+
+    /// The method to use when none is named: the first in the table.
+    pub fn default_method() -> &'static Self {
+        &METHODS[0]
+    }
+
+    /// The method with this name.
+    pub fn named(name: &str) -> Result<&'static Self> {
+        let found = METHODS.iter().find(|method| method.name == name);
+        found.ok_or_else(|| Error::UnknownMethod(name.to_owned()))
+    }
+
+    /// Its name, as the command line takes it.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// What it is, in one line.
+    pub fn summary(&self) -> &'static str {
+        self.summary
+    }
+
+    /// Whose design it is.
+    pub fn origin(&self) -> Origin {
+        self.origin
+    }
+
+    /// Its settings for this training set. They depend on the faces' sizes and counts alone.
+    pub fn settings(&self, faces: &[ArrayView2<u8>], people: &[usize], seed: u64) -> Settings {
+        let (size, features, classifier) = (self.recipe)(&Photos::new(faces, people));
+        Settings {
+            size,
+            seed,
+            features,
+            classifier,
+        }
+    }
+
+    pub(crate) fn names() -> String {
+        METHODS
+            .iter()
+            .map(Self::name)
+            .collect::<Vec<_>>()
+            .join(", ")
+    }
+}
+
+/// The paper's largest images are 150×200.
+const PYRAMID_PIXELS: usize = 150 * 200;
+/// Without a pyramid, features grow with the image.
+const BLOCK_PIXELS: usize = 64 * 88;
+/// Three stages give nine times the code maps of two.
+const DEEP_PIXELS: usize = 32 * 44;
+const PYRAMID_LEVELS: usize = 3;
+const GABOR_SIZE: Size = Size::new(40, 40);
+const GABOR_KEPT: usize = 80_000;
+
+/// All that a recipe may know of a training set.
+struct Photos {
+    median_size: Size,
+}
+
+impl Photos {
+    fn new(faces: &[ArrayView2<u8>], _people: &[usize]) -> Self {
+        let median = |side: fn(&ArrayView2<u8>) -> usize| {
+            let mut sides: Vec<usize> = faces.iter().map(side).collect();
+            sides.sort_unstable();
+            sides.get(sides.len() / 2).map_or(1, |&side| side.max(1))
+        };
+        Self {
+            median_size: Size::new(median(|face| face.ncols()), median(|face| face.nrows())),
+        }
+    }
+
+    /// The faces' own size, shrunk in proportion to about so many `pixels` if it has more.
+    fn at_most(&self, pixels: usize) -> Size {
+        let scale = (pixels as f64 / self.median_size.pixels() as f64)
+            .sqrt()
+            .min(1.0);
+        let side = |side: usize| ((side as f64 * scale).round() as usize).clamp(8, 1024);
+        Size::new(side(self.median_size.width), side(self.median_size.height))
+    }
+}
+
+fn codes(network: NetworkParams, block: usize, pyramid_levels: Option<usize>) -> Features {
+    let blocks = Blocks::overlapping((block, block), 0.0).expect("the table's blocks are valid");
+    Features::Codes(CodeFeatures {
+        network,
+        blocks,
+        pyramid_levels,
+    })
+}
+
+fn blocks(network: NetworkParams, block: usize) -> Features {
+    codes(network, block, None)
+}
+
+fn pyramid() -> Features {
+    codes(NetworkParams::mmpcanet(), 7, Some(PYRAMID_LEVELS))
+}
+
+fn gabor(keep: Option<usize>) -> Features {
+    Features::Gabor(GaborFeatures {
+        bank: GaborParams::default(),
+        keep,
+    })
+}
+
+fn krls(kernel: Kernel, pruning: Option<PruneParams>) -> Classifier {
+    Classifier::Krls {
+        params: KrlsParams {
+            kernel,
+            ..KrlsParams::default()
+        },
+        pruning,
+    }
+}
+
+fn forest() -> Classifier {
+    Classifier::Forest(ForestParams::default())
+}
+
+/// Each tree draws some of the pyramid's 21 cells, whose 256 bins recur in every code map.
+fn oblique_forest() -> Classifier {
+    let cells = ObliqueParams {
+        groups: 21,
+        run: Some(256),
+        ..ObliqueParams::default()
+    };
+    Classifier::Forest(ForestParams::oblique(cells))
+}
