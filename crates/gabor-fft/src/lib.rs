@@ -1,1 +1,14 @@
-//! Fourier-Gabor features and their selection by signal-to-noise ratio.
+#![doc = include_str!("../README.md")]
+
+mod bank;
+mod error;
+mod filter;
+mod params;
+mod selection;
+mod snr;
+
+pub use bank::GaborBank;
+pub use error::{Error, Result};
+pub use params::{GaborParams, Reading};
+pub use selection::{Selection, SelectionParams};
+pub use snr::signal_to_noise;

@@ -1,1 +1,18 @@
-//! Kernel least squares and the wild dog pack optimiser.
+#![doc = include_str!("../README.md")]
+
+mod error;
+mod kernel;
+mod least_squares;
+mod model;
+mod params;
+mod products;
+mod tuning;
+mod wdpo;
+
+pub use error::{Error, Result};
+pub use kernel::{Kernel, kernel_matrix};
+pub use least_squares::{leave_one_out_residuals, search_weights, solve_weights};
+pub use model::Krls;
+pub use params::KrlsParams;
+pub use tuning::Tuning;
+pub use wdpo::{Minimum, Wdpo};

@@ -1,0 +1,234 @@
+//! The loop that deletes or mends anomalous samples.
+
+use linfa::DatasetBase;
+use linfa::traits::Fit;
+use ndarray::{Array1, Array2, ArrayBase, ArrayView2, Axis, Data, Ix2};
+use serde::{Deserialize, Serialize};
+
+use crate::cluster::largest;
+use crate::error::{expect_count, expect_within};
+use crate::iteration::{Partition, check_fuzzifier, random_weights};
+use crate::space::{Mixture, Space, mixture_of};
+use crate::{Action, Change, Convergence, Error, Pruning, Result};
+
+/// The settings of pruning, which runs fuzzy c-means with one cluster a class.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct PruneParams {
+    /// The paper's s, from 0 to 1: a sample is deleted if its largest membership is in another class
+    /// and above this. The paper's best is 0.5.
+    pub delete_above: f64,
+    /// The paper's r, from 0 to 1: a sample is mended if its largest membership is in its own class
+    /// but below this. The paper's best is 0.3.
+    pub mend_below: f64,
+    /// How far mending moves a sample toward its centre, from 0.01 to 1. The default is half way.
+    pub pull: f64,
+    /// From 1.01, nearly crisp, to 10. The default of 1.1 suits samples with many dimensions.
+    pub fuzzifier: f64,
+    /// How clusters are tied to classes.
+    pub clusters: Clusters,
+    /// When each clustering stops.
+    pub convergence: Convergence,
+    /// The most rounds of clustering and changing, from 1 to 10,000. The default is 100.
+    pub most_rounds: usize,
+}
+
+/// How clusters are tied to classes.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Clusters {
+    /// A centre is shaped only by its class's samples, each as far as it belongs there. A stray
+    /// sample thus loses its hold on the centre, and no cluster can drift to another class.
+    #[default]
+    Anchored,
+    /// Plain fuzzy c-means, started from the class means.
+    FromClassMeans,
+    /// Plain fuzzy c-means from random memberships, as in the paper. A cluster then stands for the
+    /// class that has the most membership in it.
+    Random {
+        /// The same seed gives the same result.
+        seed: u64,
+    },
+}
+
+impl Default for PruneParams {
+    fn default() -> Self {
+        Self {
+            delete_above: 0.5,
+            mend_below: 0.3,
+            pull: 0.5,
+            fuzzifier: 1.1,
+            clusters: Clusters::Anchored,
+            convergence: Convergence {
+                tolerance: 1e-3,
+                most_iterations: 30,
+            },
+            most_rounds: 100,
+        }
+    }
+}
+
+impl PruneParams {
+    /// Clusters, deletes and mends until neither rule fires. No class loses its last sample.
+    pub fn prune(&self, samples: ArrayView2<f32>, labels: &[usize]) -> Result<Pruning> {
+        self.check()?;
+        expect_count("labels", labels.len(), samples.nrows())?;
+        let mut state = State::new(labels);
+        let centres = state.names.len() * self.convergence.most_iterations;
+        let mut space = Space::new(samples, centres)?;
+        let mut pruning = Pruning::new(labels.len());
+        for round in 0..self.most_rounds {
+            let partition = self.cluster(&space, &state)?;
+            let changes_before = pruning.changes().len();
+            let mut deletions_left = state.deletions_allowed();
+            for verdict in state.verdicts(&partition, self.clusters) {
+                let Verdict {
+                    sample,
+                    class,
+                    cluster,
+                    membership,
+                } = verdict;
+                let own = state.classes[sample];
+                let change = |action| Change {
+                    sample,
+                    round,
+                    action,
+                    membership,
+                };
+                if class != own
+                    && f64::from(membership) > self.delete_above
+                    && deletions_left[own] > 0
+                {
+                    deletions_left[own] -= 1;
+                    state.is_kept[sample] = false;
+                    let resembles = state.names[class];
+                    pruning.record(change(Action::Deleted { resembles }), Mixture::new());
+                } else if class == own && f64::from(membership) < self.mend_below {
+                    let pull = self.pull as f32;
+                    let mut weights = &partition.weights.row(cluster) * pull;
+                    weights[sample] += 1.0 - pull;
+                    let mixture = mixture_of(weights.view());
+                    space.replace(sample, &mixture);
+                    pruning.record(change(Action::Mended), mixture);
+                }
+            }
+            if pruning.changes().len() == changes_before {
+                break;
+            }
+        }
+        Ok(pruning)
+    }
+
+    /// Refuses settings that are out of range, as pruning does.
+    pub fn check(&self) -> Result<()> {
+        expect_within("delete_above", self.delete_above, 0.0..=1.0)?;
+        expect_within("mend_below", self.mend_below, 0.0..=1.0)?;
+        expect_within("pull", self.pull, 0.01..=1.0)?;
+        expect_within("most_rounds", self.most_rounds as f64, 1.0..=1e4)?;
+        check_fuzzifier(self.fuzzifier)?;
+        self.convergence.check()
+    }
+
+    fn cluster(&self, space: &Space, state: &State) -> Result<Partition> {
+        let shape = (state.names.len(), state.classes.len());
+        let kept: Array1<f32> = state
+            .is_kept
+            .iter()
+            .map(|&is_kept| f32::from(is_kept))
+            .collect();
+        let own = Array2::from_shape_fn(shape, |(class, sample)| {
+            f32::from(state.classes[sample] == class)
+        }) * &kept;
+        let start = match self.clusters {
+            Clusters::Random { seed } => random_weights(shape, self.fuzzifier, seed),
+            _ => own.clone(),
+        };
+        self.convergence
+            .iterate(space, self.fuzzifier, start, |weights| {
+                match self.clusters {
+                    Clusters::Anchored => *weights *= &own,
+                    _ => *weights *= &kept,
+                }
+            })
+    }
+}
+
+impl<D: Data<Elem = f32>> Fit<ArrayBase<D, Ix2>, Array1<usize>, Error> for PruneParams {
+    type Object = Pruning;
+
+    fn fit(&self, dataset: &DatasetBase<ArrayBase<D, Ix2>, Array1<usize>>) -> Result<Pruning> {
+        self.prune(dataset.records.view(), &dataset.targets.to_vec())
+    }
+}
+
+/// The samples' classes, numbered without gaps, and which samples remain.
+struct State {
+    /// Each class's label.
+    names: Vec<usize>,
+    classes: Vec<usize>,
+    is_kept: Vec<bool>,
+}
+
+/// A sample's largest membership, and where it is.
+struct Verdict {
+    sample: usize,
+    cluster: usize,
+    class: usize,
+    membership: f32,
+}
+
+impl State {
+    fn new(labels: &[usize]) -> Self {
+        let mut names = labels.to_vec();
+        names.sort_unstable();
+        names.dedup();
+        let classes = labels
+            .iter()
+            .map(|label| names.partition_point(|name| name < label))
+            .collect();
+        Self {
+            names,
+            classes,
+            is_kept: vec![true; labels.len()],
+        }
+    }
+
+    fn kept(&self) -> impl Iterator<Item = usize> {
+        (0..self.classes.len()).filter(|&sample| self.is_kept[sample])
+    }
+
+    /// How many samples each class may lose in a round: half, so that the rest are judged again by
+    /// a better centre, and the last one stays.
+    fn deletions_allowed(&self) -> Vec<usize> {
+        let mut sizes = vec![0; self.names.len()];
+        self.kept()
+            .for_each(|sample| sizes[self.classes[sample]] += 1);
+        sizes.iter().map(|size| size / 2).collect()
+    }
+
+    /// The verdict on each remaining sample, the surest first.
+    fn verdicts(&self, partition: &Partition, clusters: Clusters) -> Vec<Verdict> {
+        let memberships = &partition.memberships;
+        let class_of_cluster: Vec<usize> = match clusters {
+            Clusters::Random { .. } => memberships
+                .map_axis(Axis(1), |cluster| {
+                    let mut totals = Array1::zeros(self.names.len());
+                    self.kept()
+                        .for_each(|sample| totals[self.classes[sample]] += cluster[sample]);
+                    largest(totals.view(), 0)
+                })
+                .to_vec(),
+            _ => (0..self.names.len()).collect(),
+        };
+        let verdict = |sample: usize| {
+            let cluster = largest(memberships.column(sample), self.classes[sample]);
+            Verdict {
+                sample,
+                cluster,
+                class: class_of_cluster[cluster],
+                membership: memberships[(cluster, sample)],
+            }
+        };
+        let mut verdicts: Vec<_> = self.kept().map(verdict).collect();
+        verdicts.sort_by(|a, b| b.membership.total_cmp(&a.membership));
+        verdicts
+    }
+}

@@ -1,0 +1,49 @@
+//! The inner products and distances that kernels are functions of.
+
+use array_algebra::{gram, matmul};
+use ndarray::{Array1, Array2, ArrayView1, ArrayView2};
+
+use crate::Result;
+
+/// Samples with more features than this are multiplied in `f32`. Narrower ones give kernel
+/// matrices of low rank, which need `f64`, and cost little in it.
+pub(crate) const WIDE: usize = 1024;
+
+/// The inner products of all pairs of rows.
+pub(crate) fn own_products(samples: ArrayView2<f32>) -> Array2<f64> {
+    if samples.ncols() > WIDE {
+        gram(samples).mapv(f64::from)
+    } else {
+        gram(samples.mapv(f64::from).view())
+    }
+}
+
+/// The inner product of each row of `left` with each row of `right`.
+pub(crate) fn cross_products(left: ArrayView2<f32>, right: ArrayView2<f32>) -> Result<Array2<f64>> {
+    Ok(if left.ncols() > WIDE {
+        matmul(left, right.t())?.mapv(f64::from)
+    } else {
+        matmul(left.mapv(f64::from).view(), right.mapv(f64::from).t())?
+    })
+}
+
+pub(crate) fn squared_lengths(samples: ArrayView2<f32>) -> Array1<f64> {
+    let length = |row: ArrayView1<f32>| match row.len() > WIDE {
+        true => f64::from(row.dot(&row)),
+        false => row.fold(0.0, |sum, &value| sum + f64::from(value).powi(2)),
+    };
+    samples.rows().into_iter().map(length).collect()
+}
+
+/// Turns inner products into squared distances, given the squared lengths of both sides.
+pub(crate) fn make_distances(
+    products: &mut Array2<f64>,
+    left: ArrayView1<f64>,
+    right: ArrayView1<f64>,
+) {
+    for (mut row, &left) in products.rows_mut().into_iter().zip(left) {
+        row.zip_mut_with(&right, |value, right| {
+            *value = (left + right - 2.0 * *value).max(0.0)
+        });
+    }
+}
