@@ -3,6 +3,7 @@
 mod classifier;
 mod error;
 mod features;
+pub mod gallery;
 mod memory;
 mod method;
 mod model;
@@ -14,6 +15,7 @@ pub use classifier::Classifier;
 pub use error::{Error, Result};
 pub use face_data::Size;
 pub use features::{CodeFeatures, Features, GaborFeatures};
+pub use gallery::Gallery;
 pub use method::{Method, Origin};
 pub use model::{Explanation, Model};
 pub use pictures::Pictures;

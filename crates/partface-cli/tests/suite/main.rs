@@ -1,0 +1,10 @@
+//! The command as its users run it, on inputs made from the bundled faces.
+
+mod commands;
+mod faults;
+mod fuzz;
+mod gallery;
+mod images;
+mod sandbox;
+mod strangers;
+mod whole_photos;

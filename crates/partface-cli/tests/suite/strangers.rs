@@ -1,0 +1,116 @@
+//! Who must not get a name.
+
+use face_data::{Fill, Region, Side, cover};
+use ndarray::Array2;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+use crate::sandbox::{Row, Sandbox, column, orl};
+
+fn named(rows: &[Row]) -> usize {
+    rows.iter().filter(|row| row["status"] == "match").count()
+}
+
+#[test]
+fn strangers_stay_unknown_as_the_gallery_grows_and_shrinks() {
+    let sandbox = Sandbox::new();
+    sandbox.add_people("strangers", 21..=40, 1..=10);
+    let check = || assert!(named(&sandbox.identify("g strangers")) <= 2);
+    for people in [1, 3, 20] {
+        sandbox.add_people("people", 1..=people, 1..=5);
+        sandbox.run("enroll g people --crops").succeeded();
+        check();
+    }
+    sandbox.add_people("known", 1..=20, 6..=7);
+    let known = sandbox.identify("g known");
+    assert!(named(&known) >= 28, "{} of 40", named(&known));
+    assert!(named(&sandbox.identify("g strangers --false-alarms 0.5")) > 2);
+    let leaving: Vec<_> = (3..=20).map(|person| format!("s{person}")).collect();
+    sandbox
+        .run(&format!("remove g {}", leaving.join(" ")))
+        .succeeded();
+    check();
+}
+
+#[test]
+fn a_shared_mask_is_no_likeness() {
+    for (people, fill) in [(1, Fill::Texture), (8, Fill::Texture), (8, Fill::Black)] {
+        let masked = |person, photo| {
+            cover(
+                orl(person, photo).view(),
+                Region::Band(Side::Bottom),
+                0.4,
+                fill,
+                1,
+            )
+            .unwrap()
+            .image
+        };
+        let sandbox = Sandbox::new();
+        sandbox.add_people("people", 1..=people, 1..=3);
+        sandbox.add("people/s1/masked.png", &masked(1, 4));
+        sandbox.run("enroll g people --crops").succeeded();
+        for person in 2..=16 {
+            sandbox.add(&format!("others/{person}.png"), &masked(person, 6));
+        }
+        let rows = sandbox.identify("g others");
+        assert!(
+            !column(&rows, "person").contains(&"s1"),
+            "{people} people: {:?}",
+            column(&rows, "person")
+        );
+    }
+}
+
+#[test]
+fn pictures_without_a_face_are_never_a_match() {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
+    for people in [1, 10] {
+        let sandbox = Sandbox::with_gallery(people);
+        for seed in 0..10 {
+            let scenery = cover(orl(1, 1).view(), Region::Square, 1.0, Fill::Texture, seed)
+                .unwrap()
+                .image;
+            sandbox.add(&format!("none/scenery{seed}.png"), &scenery);
+            sandbox.add(
+                &format!("none/noise{seed}.png"),
+                &Array2::from_shape_simple_fn((112, 92), || random.random()),
+            );
+        }
+        sandbox.add(
+            "none/sky.png",
+            &Array2::from_shape_fn((112, 92), |(row, _)| 2 * row as u8),
+        );
+        let rows = sandbox.identify("g none");
+        assert_eq!(named(&rows), 0);
+        assert!(
+            rows.iter()
+                .all(|row| row["score"].parse::<f32>().unwrap().is_finite())
+        );
+        sandbox.add("flat.png", &Array2::from_elem((112, 92), 128));
+        sandbox
+            .run("verify g s1 flat.png")
+            .ended(3, "flat.png: the image is flat");
+    }
+}
+
+#[test]
+fn a_method_that_cannot_keep_the_promise_names_nobody() {
+    let sandbox = Sandbox::new();
+    sandbox.add_people("people", 1..=25, 1..=4);
+    sandbox.add_people("strangers", 26..=40, 1..=10);
+    sandbox
+        .run("enroll g people --crops --method pca")
+        .ended(0, "pca needs 124 enrolled people");
+    let run = sandbox
+        .run("identify g people --format csv")
+        .ended(0, "names nobody");
+    assert_eq!(named(&run.rows()), 0);
+
+    assert_eq!(named(&sandbox.identify("g people --false-alarms 0.1")), 100);
+    assert!(named(&sandbox.identify("g strangers --false-alarms 0.1")) <= 15);
+    sandbox
+        .run("enroll g people --false-alarms 0.1")
+        .succeeded();
+    assert_eq!(named(&sandbox.identify("g people")), 100);
+}

@@ -1,0 +1,162 @@
+//! From an image file to the faces in it.
+
+use std::path::Path;
+
+use face_data::{Size, read_image, resize};
+use ndarray::{Array2, ArrayView2};
+
+use super::{Framing, GalleryError, Options, Result, Unusable};
+
+pub(super) const MIN_SIDE: usize = 16;
+/// An image with fewer grey levels between its darkest and lightest pixel is flat.
+const MIN_RANGE: u8 = 4;
+/// Crops are shrunk to this side as they are read, so that a folder of large ones fits in memory.
+const LARGEST_CROP_SIDE: usize = 512;
+
+/// Gets faces from image files, as a gallery with given [`Options`] needs them.
+#[derive(Debug)]
+pub struct Finder {
+    working_size: Size,
+    #[cfg(feature = "detector")]
+    detector: Option<face_align::Detector>,
+}
+
+/// One face of an image.
+#[derive(Clone, Debug, PartialEq)]
+pub struct FoundFace {
+    /// The face alone.
+    pub image: Array2<u8>,
+    /// Where it is in the upright image: left, top, width and height, in pixels.
+    pub bounds: [i64; 4],
+}
+
+impl Finder {
+    /// A finder for the options' framing.
+    ///
+    /// Whole photos need the detector: the file `detector`, or else the cached one, which is downloaded on first use.
+    pub fn new(options: &Options, detector: Option<&Path>) -> Result<Self> {
+        options.check()?;
+        let working_size = options.size.unwrap_or(Size::new(0, 0));
+        #[cfg(feature = "detector")]
+        {
+            let load =
+                || detector.map_or_else(face_align::Detector::cached, face_align::Detector::open);
+            let detector = (options.framing == Framing::Photos).then(load).transpose();
+            let detector = detector.map_err(|cause| GalleryError::NoDetector(cause.to_string()))?;
+            Ok(Self {
+                working_size,
+                detector,
+            })
+        }
+        #[cfg(not(feature = "detector"))]
+        match (options.framing, detector) {
+            (Framing::Crops, _) => Ok(Self { working_size }),
+            _ => Err(GalleryError::NoDetector(
+                "whole photos need partface's cargo feature `detector`".into(),
+            )),
+        }
+    }
+
+    /// Every face in an image file, largest first. There is at least one.
+    pub fn faces(&self, path: impl AsRef<Path>) -> Result<Vec<FoundFace>, Unusable> {
+        self.find(path.as_ref(), false)
+    }
+
+    /// The one face that an image file is clearly of, for enrolment.
+    pub fn main_face(&self, path: impl AsRef<Path>) -> Result<FoundFace, Unusable> {
+        self.find(path.as_ref(), true)?
+            .pop()
+            .ok_or(Unusable::NoFace)
+    }
+
+    #[cfg_attr(
+        not(feature = "detector"),
+        expect(unused_variables, reason = "a crop has one face")
+    )]
+    fn find(&self, path: &Path, main_only: bool) -> Result<Vec<FoundFace>, Unusable> {
+        let image = read_image(path)?;
+        check_face(image.view())?;
+        #[cfg(feature = "detector")]
+        if let Some(detector) = &self.detector {
+            return self.detect(detector, image.view(), main_only);
+        }
+        let Size { width, height } = Size::of(image.view());
+        let limit = self.at_least_working_size(Size::new(LARGEST_CROP_SIDE, LARGEST_CROP_SIDE));
+        let shrinking = (limit.width as f64 / width as f64)
+            .max(limit.height as f64 / height as f64)
+            .min(1.0);
+        let [new_width, new_height] =
+            [width, height].map(|side| (side as f64 * shrinking).round() as usize);
+        let image = resize(image.view(), Size::new(new_width, new_height)).map_err(failed)?;
+        check_face(image.view())?;
+        Ok(vec![FoundFace {
+            image,
+            bounds: [0, 0, width as i64, height as i64],
+        }])
+    }
+
+    #[cfg(feature = "detector")]
+    fn detect(
+        &self,
+        detector: &face_align::Detector,
+        photo: ArrayView2<u8>,
+        main_only: bool,
+    ) -> Result<Vec<FoundFace>, Unusable> {
+        const ALIGNED: Size = Size::new(128, 176);
+        let mut faces = detector.detect(photo).map_err(failed)?;
+        if main_only && !faces.is_empty() {
+            let main = face_align::main_face(&faces, photo.dim());
+            faces = vec![main.ok_or(Unusable::NoMainFace(faces.len()))?.clone()];
+        }
+        let found = faces.iter().map(|face| {
+            let face_align::Bounds {
+                left,
+                top,
+                width,
+                height,
+            } = face.bounds;
+            FoundFace {
+                image: face.crop(photo, self.at_least_working_size(ALIGNED).shape()),
+                bounds: [left, top, width, height].map(|length| length.round() as i64),
+            }
+        });
+        let found: Vec<_> = found
+            .filter(|face| check_face(face.image.view()).is_ok())
+            .collect();
+        if found.is_empty() {
+            Err(Unusable::NoFace)
+        } else {
+            Ok(found)
+        }
+    }
+
+    fn at_least_working_size(&self, size: Size) -> Size {
+        Size::new(
+            size.width.max(self.working_size.width),
+            size.height.max(self.working_size.height),
+        )
+    }
+}
+
+fn failed(cause: impl ToString) -> Unusable {
+    Unusable::Failed(cause.to_string())
+}
+
+/// Refuses the first image that cannot show a face.
+pub(super) fn check_faces(faces: &[ArrayView2<u8>]) -> Result<()> {
+    faces.iter().enumerate().try_for_each(|(index, face)| {
+        check_face(face.view()).map_err(|cause| GalleryError::UnusableFace { index, cause })
+    })
+}
+
+fn check_face(image: ArrayView2<u8>) -> Result<(), Unusable> {
+    if image.nrows().min(image.ncols()) < MIN_SIDE {
+        return Err(Unusable::TooSmall(Size::of(image)));
+    }
+    let (mut darkest, mut lightest) = (u8::MAX, 0);
+    let varied = image.iter().any(|&pixel| {
+        (darkest, lightest) = (darkest.min(pixel), lightest.max(pixel));
+        lightest - darkest >= MIN_RANGE
+    });
+    if varied { Ok(()) } else { Err(Unusable::Flat) }
+}
