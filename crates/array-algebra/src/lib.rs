@@ -2,10 +2,14 @@
 
 mod decomposition;
 mod product;
+mod samples;
 mod view;
 
 pub use decomposition::{Cholesky, Eigen, Svd, symmetric_eigen, thin_svd};
 pub use product::{Real, gram, matmul, matmul_into};
+pub use samples::{
+    MAX_CLASSES, OwnedSamples, Samples, SamplesError, SparseCounts, SparseRow, best_columns,
+};
 
 /// Why a product or a decomposition has no answer.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]

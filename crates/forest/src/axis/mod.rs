@@ -1,0 +1,177 @@
+//! Trees that test one feature at each node.
+
+mod columns;
+mod counting;
+mod linfa_trees;
+mod sorting;
+
+use std::ops::Range;
+
+use array_algebra::Samples;
+use fearless_simd::Level;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use self::columns::Columns;
+use self::counting::{CountingSearch, ShuffledBytes};
+use self::sorting::SortingSearch;
+use crate::tree::{Division, Member, Node, Random, Tree, Voters, bag, draw_weights, everyone};
+use crate::{ForestParams, Result};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct AxisTrees(Vec<Tree<Threshold>>);
+
+/// A sample goes left if its `feature` is at most `value`.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+struct Threshold {
+    feature: u32,
+    value: f32,
+}
+
+impl AxisTrees {
+    pub(crate) fn breiman(
+        params: &ForestParams,
+        draws: usize,
+        samples: Samples,
+        labels: &[usize],
+    ) -> Result<Self> {
+        let grow = |bag, search: &mut dyn FnMut(&[Member]) -> Option<Threshold>| {
+            Tree::grow(bag, (), params.max_depth, |members, ()| {
+                Ok(search(members).map(|threshold| threshold.divide(samples, members, [(), ()])))
+            })
+        };
+        match samples {
+            Samples::Bytes(bytes) if CountingSearch::suits(labels.len(), draws) => {
+                let table = ShuffledBytes::new(bytes, params.seed);
+                Self::grow_each(params, labels, |bag, random| {
+                    let mut search = CountingSearch::new(&table, draws, random, Level::new());
+                    grow(bag, &mut |members| search.best(members))
+                })
+            }
+            _ => {
+                let columns = Columns::new(samples);
+                Self::grow_each(params, labels, |bag, random| {
+                    let mut search = SortingSearch::new(&columns, draws, random);
+                    grow(bag, &mut |members| search.best(members))
+                })
+            }
+        }
+    }
+
+    pub(crate) fn linfa(
+        params: &ForestParams,
+        draws: usize,
+        samples: Samples,
+        labels: &[usize],
+    ) -> Result<Self> {
+        Self::grow_each(params, labels, |bag, random| {
+            linfa_trees::grow(samples, bag, draws, params.max_depth, random)
+        })
+    }
+
+    /// Adds the trees' votes on `rows` of `probes` to one ballot a row.
+    pub(crate) fn vote(
+        &self,
+        probes: Samples,
+        rows: Range<usize>,
+        voters: Voters,
+        ballots: &mut [&mut [f32]],
+    ) {
+        match probes {
+            Samples::Bytes(values) => {
+                self.walk(|row, at| values[(row, at)].into(), rows, voters, ballots)
+            }
+            Samples::Reals(values) => self.walk(|row, at| values[(row, at)], rows, voters, ballots),
+            Samples::Sparse(_) => self.walk(|row, at| probes.value(row, at), rows, voters, ballots),
+        }
+    }
+
+    pub(crate) fn gains(&self, features: usize) -> Vec<f64> {
+        let mut gains = vec![0.0; features];
+        for (threshold, gain) in self.0.iter().flat_map(Tree::splits) {
+            gains[threshold.feature as usize] += f64::from(gain);
+        }
+        gains
+    }
+
+    pub(crate) fn nodes(&self) -> usize {
+        self.0.iter().map(|tree| tree.nodes.len()).sum()
+    }
+
+    pub(crate) fn is_sound(&self, features: usize, classes: usize) -> bool {
+        let is_known = |threshold: &Threshold| (threshold.feature as usize) < features;
+        !self.0.is_empty() && self.0.iter().all(|tree| tree.is_sound(classes, is_known))
+    }
+
+    fn grow_each(
+        params: &ForestParams,
+        labels: &[usize],
+        grow: impl Fn(Vec<Member>, Random) -> Result<Tree<Threshold>> + Sync,
+    ) -> Result<Self> {
+        let everyone = everyone(labels.iter().copied());
+        let trees = (0..params.trees)
+            .into_par_iter()
+            .with_max_len(1)
+            .map(|tree| {
+                let (weights, random) = draw_weights(params, tree, labels.len());
+                grow(bag(&everyone, |row| weights[row]), random)
+            });
+        trees.collect::<Result<_>>().map(Self)
+    }
+
+    /// Moves all rows down a tree a step at a time, so that their waits for memory overlap.
+    fn walk(
+        &self,
+        value: impl Fn(usize, usize) -> f32,
+        rows: Range<usize>,
+        voters: Voters,
+        ballots: &mut [&mut [f32]],
+    ) {
+        let mut walkers = Vec::new();
+        for (number, tree) in self.0.iter().enumerate() {
+            walkers.extend(
+                rows.clone()
+                    .filter(|&row| voters(number, row))
+                    .map(|row| (row, 0)),
+            );
+            while !walkers.is_empty() {
+                walkers.retain_mut(|(row, at)| match &tree.nodes[*at] {
+                    Node::Split { rule, right, .. } => {
+                        let goes_left = value(*row, rule.feature as usize) <= rule.value;
+                        *at = std::hint::select_unpredictable(goes_left, *at + 1, *right as usize);
+                        true
+                    }
+                    leaf => {
+                        leaf.cast(1.0, ballots[*row - rows.start]);
+                        false
+                    }
+                });
+            }
+        }
+    }
+}
+
+impl Threshold {
+    fn between(feature: usize, below: f32, above: f32) -> Self {
+        // Neighbouring floats have nothing between them.
+        let middle = below.midpoint(above);
+        Self {
+            feature: feature as u32,
+            value: if middle < above { middle } else { below },
+        }
+    }
+
+    fn divide<Place>(
+        self,
+        samples: Samples,
+        members: &[Member],
+        places: [Place; 2],
+    ) -> Division<Self, Place> {
+        let mut sides = places.map(|place| (Vec::with_capacity(members.len()), place));
+        for &member in members {
+            let goes_right = samples.value(member.row as usize, self.feature as usize) > self.value;
+            sides[usize::from(goes_right)].0.push(member);
+        }
+        Division { rule: self, sides }
+    }
+}
