@@ -1,3 +1,69 @@
-//! Experiments and benchmarks.
+//! The repository's tasks: the papers' experiments, the docs that show their results, and the benchmarks.
 
-fn main() {}
+mod bench;
+mod experiments;
+mod export;
+mod plan;
+mod reproduce;
+mod results;
+mod workspace;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+use partface::Method;
+
+/// Every error here ends as a message to the user.
+type Result<T, E = Box<dyn std::error::Error>> = std::result::Result<T, E>;
+
+/// Experiments and benchmarks
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Command {
+    /// Run experiments, and write results.csv and report.html
+    Reproduce(reproduce::Arguments),
+    /// Name the experiments and the methods
+    List,
+    /// Write the photos of experiments to files, for other recognisers
+    Export(export::Arguments),
+    /// Merge results into docs/results.csv, and generate the docs' tables from it
+    Results(results::Arguments),
+    /// Run the benchmarks beside their Python peers
+    Bench(bench::Arguments),
+}
+
+fn main() -> ExitCode {
+    let done = match Command::parse() {
+        Command::Reproduce(arguments) => reproduce::run(arguments),
+        Command::List => list(),
+        Command::Export(arguments) => export::run(arguments),
+        Command::Results(arguments) => results::run(arguments),
+        Command::Bench(arguments) => bench::run(&arguments).map_err(Into::into),
+    };
+    done.inspect_err(|error| eprintln!("error: {error}"))
+        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+fn list() -> Result<()> {
+    let mut text = String::from("Experiments, with their runs and data sets:\n");
+    for experiment in experiments::EXPERIMENTS {
+        let mut sets: Vec<_> = experiment
+            .parts()
+            .iter()
+            .map(|part| part.set.folder)
+            .collect();
+        sets.dedup();
+        text += &format!(
+            "  {:18} {:>2}  {}\n",
+            experiment.name,
+            experiment.runs,
+            sets.join(", ")
+        );
+    }
+    text += "\nMethods:\n";
+    for method in Method::all() {
+        text += &format!("  {:18} {}\n", method.name(), method.summary());
+    }
+    Ok(io::stdout().write_all(text.as_bytes())?)
+}

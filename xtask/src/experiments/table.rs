@@ -1,0 +1,219 @@
+//! Every experiment. To add one, add a row.
+
+use super::Entrants::{All, Methods, Variants};
+use super::Photos::{Borrowed, From};
+use super::sets::{AR, CELEBA, FACES95, FERET, IFD, LFW, ORL, YALE, YALE_B};
+use super::{Entrants, Experiment, View, entrants, protocols};
+
+const SHARES: &str = "That share of each person's photos, rounded down, trains and the rest test. Each run is a \
+                      new random split. The second paper's Tables 4 and 5 used this protocol, but their figures are lost.";
+const ROBUST: &str = "Probes with 40% covered by texture or by the same part of another enrolled person's face, \
+                      probes that are cropped badly, and clean probes against enrolled photos that are all covered.";
+const COVERED: View = View::Curve("share of the face covered (%)");
+const STRONGEST: Entrants = Methods(&["local-krls", "mmpcanet-krls", "fourier-gabor"]);
+
+pub(crate) static EXPERIMENTS: &[Experiment] = &[
+    Experiment {
+        name: "orl",
+        summary: SHARES,
+        photos: From(&ORL, protocols::shares),
+        entrants: All,
+        runs: 10,
+        view: View::Table,
+    },
+    Experiment {
+        name: "orl-band",
+        summary: "Half of each person's photos train. On the probes, that share of the rows is blacked out from the chin up.",
+        photos: From(&ORL, protocols::halves_with_band),
+        entrants: All,
+        runs: 10,
+        view: COVERED,
+    },
+    Experiment {
+        name: "orl-block",
+        summary: "Half of each person's photos train. On the probes, a square of that share of the area is covered at a random place.",
+        photos: From(&ORL, protocols::halves_with_square),
+        entrants: All,
+        runs: 10,
+        view: COVERED,
+    },
+    Experiment {
+        name: "orl-robust",
+        summary: ROBUST,
+        photos: From(&ORL, protocols::halves_robust),
+        entrants: STRONGEST,
+        runs: 10,
+        view: View::Table,
+    },
+    Experiment {
+        name: "orl-noise",
+        summary: "Half of each person's photos train, and that share of them is labelled as someone else. It shows what fuzzy pruning wins back.",
+        photos: From(&ORL, protocols::halves_with_wrong_labels),
+        entrants: Methods(&["fourier-gabor", "fourier-gabor-fcm"]),
+        runs: 10,
+        view: View::Table,
+    },
+    Experiment {
+        name: "ar",
+        summary: "The first paper's Table 5. Images 1, 5, 6, 7, 8, 10, 11 and 12 train. The probes are from the second visit: \
+                  set I is 14, 18 and 19 (lighting), II is 21–23 (sunglasses) and III is 24–26 (scarf).",
+        photos: From(&AR, protocols::ar),
+        entrants: All,
+        runs: 1,
+        view: View::Mean,
+    },
+    Experiment {
+        name: "ar-band",
+        summary: "The first paper's Table 6: set I of ar, with that share of the rows blacked out from the chin up. \
+                  The paper does not describe its occluder, so its figures are a guide only.",
+        photos: From(&AR, protocols::ar_with_band),
+        entrants: All,
+        runs: 1,
+        view: COVERED,
+    },
+    Experiment {
+        name: "ar-single",
+        summary: "Image 1 alone is enrolled. The probes have other expressions, sunglasses or a scarf, on the first visit (-1) and the second (-2).",
+        photos: From(&AR, protocols::ar_single),
+        entrants: All,
+        runs: 1,
+        view: View::Table,
+    },
+    Experiment {
+        name: "ar-open",
+        summary: "Images 1–7 of every second person are enrolled, and the second visit of everyone is probed. The figure is the share \
+                  of enrolled people's probes named rightly at the threshold that names 1% of the strangers' probes.",
+        photos: From(&AR, protocols::ar_open),
+        entrants: All,
+        runs: 1,
+        view: View::Table,
+    },
+    Experiment {
+        name: "ar-src",
+        summary: "The protocol of SRC's published figures: images 1–4 and 14–17 train; 8 and 21 (sunglasses) and 11 and 24 (scarf) test.",
+        photos: From(&AR, protocols::ar_src),
+        entrants: Methods(&["local-krls", "src", "esrc"]),
+        runs: 1,
+        view: View::Table,
+    },
+    Experiment {
+        name: "ar-robust",
+        summary: ROBUST,
+        photos: From(&AR, protocols::ar_robust),
+        entrants: STRONGEST,
+        runs: 1,
+        view: View::Table,
+    },
+    Experiment {
+        name: "yaleb-block",
+        summary: "The frontally lit image alone is enrolled. All others are probes, with a square of that share of the area covered at \
+                  a random place. The published figures are PCANet's own (Chan and others, 2015), taken second-hand.",
+        photos: From(&YALE_B, protocols::yale_b_with_square),
+        entrants: All,
+        runs: 1,
+        view: COVERED,
+    },
+    Experiment {
+        name: "lfw",
+        summary: "Of each person with 10 or more photos, the first 5 train and the next 5 test, cropped to rows 65–199 and columns 76–173.",
+        photos: From(&LFW, protocols::first_five),
+        entrants: All,
+        runs: 1,
+        view: View::Table,
+    },
+    Experiment {
+        name: "yale",
+        summary: SHARES,
+        photos: From(&YALE, protocols::shares),
+        entrants: All,
+        runs: 10,
+        view: View::Table,
+    },
+    Experiment {
+        name: "faces95",
+        summary: SHARES,
+        photos: From(&FACES95, protocols::shares),
+        entrants: All,
+        runs: 10,
+        view: View::Table,
+    },
+    Experiment {
+        name: "ifd",
+        summary: SHARES,
+        photos: From(&IFD, protocols::shares),
+        entrants: All,
+        runs: 10,
+        view: View::Table,
+    },
+    Experiment {
+        name: "feret",
+        summary: "The first paper's Table 7: Fa is enrolled, and the standard partitions are the probes.",
+        photos: From(&FERET, protocols::feret),
+        entrants: All,
+        runs: 1,
+        view: View::Mean,
+    },
+    Experiment {
+        name: "celeba",
+        summary: "The first paper's Tables 3 and 4, at 150×200, on 100 people. Negative photos have eyeglasses or a hat. The paper trains on \
+                  100 photos a person, but nobody in CelebA has more than 35, so here half of each person's photos of each kind train.",
+        photos: From(&CELEBA, protocols::celeba),
+        entrants: All,
+        runs: 1,
+        view: View::Table,
+    },
+    Experiment {
+        name: "ablation",
+        summary: "From PCANet to MMPCANet one step at a time, with a linear SVM; then MMPCANet's features with each other classifier.",
+        photos: Borrowed(&[
+            ("orl", &["30%"]),
+            ("orl-block", &["30%"]),
+            ("ar", &["I", "II", "III"]),
+        ]),
+        entrants: Variants(entrants::pcanet_steps),
+        runs: 10,
+        view: View::Table,
+    },
+    Experiment {
+        name: "local-ablation",
+        summary: "The default method, and the same with one ingredient changed or left out.",
+        photos: Borrowed(&[
+            ("orl", &["30%"]),
+            ("orl-block", &["60%"]),
+            ("ar-band", &["70%"]),
+            ("ar-single", &["expression-2", "sunglasses-2", "scarf-2"]),
+            ("ar-open", &["all"]),
+            ("yaleb-block", &["80%"]),
+            ("lfw", &["5+5"]),
+        ]),
+        entrants: Variants(entrants::local_ablations),
+        runs: 3,
+        view: View::Table,
+    },
+    Experiment {
+        name: "forest-vs-svm",
+        summary: "The first paper's Figure 4, on ORL in place of CelebA: α is the accuracy divided by the training time a sample. \
+                  The paper finds the forest's α above the SVM's at every number of training photos.",
+        photos: From(&ORL, protocols::growing_training),
+        entrants: Methods(&["mmpcanet", "mmpcanet-oblique", "mmpcanet-svm"]),
+        runs: 3,
+        view: View::Alpha,
+    },
+    Experiment {
+        name: "snr-sweep",
+        summary: "The second paper's Table 2, on ORL: how many Gabor features to keep. Each run is one fold of ten. The paper's best is 80,000.",
+        photos: From(&ORL, protocols::tenfold),
+        entrants: Variants(entrants::kept_features),
+        runs: 10,
+        view: View::Curve("features kept"),
+    },
+    Experiment {
+        name: "fcm-sweep",
+        summary: "The second paper's Table 3, on ORL: the memberships, in percent, above which a stray sample is deleted (s) and below which \
+                  a weak one is mended (r). Each run is one fold of ten. The paper's best is s = 50 and r = 30.",
+        photos: From(&ORL, protocols::tenfold),
+        entrants: Variants(entrants::pruning_thresholds),
+        runs: 10,
+        view: View::Curve("s (%)"),
+    },
+];

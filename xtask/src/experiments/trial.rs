@@ -1,0 +1,159 @@
+//! One training set with its probes, described without pixels, and how the pixels are made.
+
+use std::collections::BTreeSet;
+
+use face_data::{FaceSet, Fill, Jitter, Region, cover};
+use ndarray::{Array2, ArrayView2};
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::SliceRandom;
+use rayon::prelude::*;
+
+/// What one fit learns from, and everything that it is tested on.
+#[derive(Clone, Debug)]
+pub(crate) struct Trial {
+    pub(crate) train: Vec<Photo>,
+    pub(crate) conditions: Vec<Condition>,
+}
+
+/// The probes of one column of a table.
+#[derive(Clone, Debug)]
+pub(crate) struct Condition {
+    pub(crate) name: String,
+    pub(crate) probes: Vec<Photo>,
+    /// Where some probes show strangers, the share of those that may be named.
+    pub(crate) false_alarms: Option<f64>,
+}
+
+/// A face of the data set as a method gets it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Photo {
+    /// An index into the set's faces.
+    pub(crate) face: usize,
+    /// The person whom it is wrongly said to show.
+    pub(crate) mislabelled_as: Option<usize>,
+    pub(crate) change: Change,
+}
+
+/// What is done to a face's pixels.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Change {
+    None,
+    Cover {
+        region: Region,
+        share: f64,
+        with: Cover,
+        seed: u64,
+    },
+    Crop(Jitter),
+}
+
+/// What hides a part of a face.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Cover {
+    Black,
+    /// A generated texture, or the picture that `--occluder` names.
+    Occluder,
+    /// The same part of this face of the set.
+    Face(usize),
+}
+
+/// What photos are made from.
+#[derive(Clone, Copy)]
+pub(crate) struct Stock<'a> {
+    pub(crate) set: &'a FaceSet,
+    pub(crate) occluder: Option<ArrayView2<'a, u8>>,
+}
+
+impl Trial {
+    /// The set's people who are enrolled, in order. A method's label is a position in this list.
+    pub(crate) fn enrolled(&self, set: &FaceSet) -> Vec<usize> {
+        let people: BTreeSet<usize> = self.train.iter().map(|photo| photo.person(set)).collect();
+        people.into_iter().collect()
+    }
+
+    /// Drops what an incomplete copy of a set leaves without an answer: probes of people who are not enrolled, unless
+    /// strangers are the point, and conditions with no probes.
+    pub(super) fn drop_unanswerable(&mut self, set: &FaceSet) {
+        let enrolled = self.enrolled(set);
+        let is_enrolled = |photo: &Photo| enrolled.binary_search(&photo.person(set)).is_ok();
+        self.conditions.retain_mut(
+            |Condition {
+                 probes,
+                 false_alarms,
+                 ..
+             }| {
+                probes.retain(|probe| false_alarms.is_some() || is_enrolled(probe));
+                probes.iter().any(is_enrolled)
+            },
+        );
+    }
+}
+
+impl Condition {
+    /// Keeps a seeded sample of at most `count` probes, and says whether that dropped any.
+    pub(crate) fn thin(&mut self, count: usize, seed: u64) -> bool {
+        let too_many = self.probes.len() > count;
+        if too_many {
+            self.probes
+                .shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(seed));
+            self.probes.truncate(count);
+        }
+        too_many
+    }
+}
+
+impl Photo {
+    /// The set's person whom it is said to show.
+    pub(crate) fn person(&self, set: &FaceSet) -> usize {
+        self.mislabelled_as.unwrap_or(set.faces[self.face].person)
+    }
+
+    pub(crate) fn shows_occluder(&self) -> bool {
+        matches!(
+            self.change,
+            Change::Cover {
+                with: Cover::Occluder,
+                ..
+            }
+        )
+    }
+}
+
+impl Stock<'_> {
+    /// The pixels of each photo.
+    pub(crate) fn images(&self, photos: &[Photo]) -> face_data::Result<Vec<Array2<u8>>> {
+        photos
+            .par_iter()
+            .map(|photo| Ok(self.image_and_mask(photo)?.0))
+            .collect()
+    }
+
+    /// A photo's pixels, and where it was covered, if it was.
+    pub(crate) fn image_and_mask(
+        &self,
+        photo: &Photo,
+    ) -> face_data::Result<(Array2<u8>, Option<Array2<bool>>)> {
+        let face = |index: usize| self.set.faces[index].image.view();
+        match photo.change {
+            Change::None => Ok((face(photo.face).to_owned(), None)),
+            Change::Crop(jitter) => Ok((jitter.apply(face(photo.face))?, None)),
+            Change::Cover {
+                region,
+                share,
+                with,
+                seed,
+            } => {
+                let fill = match with {
+                    Cover::Black => Fill::Black,
+                    Cover::Occluder => self
+                        .occluder
+                        .map_or(Fill::Texture, |picture| Fill::Picture(picture.reborrow())),
+                    Cover::Face(other) => Fill::Face(face(other)),
+                };
+                let covered = cover(face(photo.face), region, share, fill, seed)?;
+                Ok((covered.image, (share > 0.0).then_some(covered.mask)))
+            }
+        }
+    }
+}

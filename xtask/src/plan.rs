@@ -1,0 +1,171 @@
+//! From the command line to the exact trials, for `reproduce` and `export` alike.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use face_data::{FaceSet, read_image};
+use ndarray::Array2;
+
+use crate::Result;
+use crate::experiments::{EXPERIMENTS, Experiment, Part, Run, Set, Stock, Trial};
+use crate::results::Row;
+
+/// The arguments that decide which photos train and which test.
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// Experiments to run, as `cargo xtask list` names them [default: one run of each that the data allows]
+    #[arg(value_name = "EXPERIMENT", value_parser = |name: &str| Experiment::named(name))]
+    experiments: Vec<&'static Experiment>,
+    /// A folder with one folder a data set: ar, yale, yaleb, lfw, faces95, ifd, feret, celeba
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+    /// Runs of each experiment. The first paper made 20, the second 10 [default: the named experiment's own count]
+    #[arg(long, value_name = "N")]
+    runs: Option<NonZeroUsize>,
+    /// The seed of the first run's splits, occluders and methods
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Test on a seeded sample of at most N probes a condition, and mark the results so
+    #[arg(long, value_name = "N")]
+    probes: Option<NonZeroUsize>,
+    /// Cover faces with this picture in place of generated texture
+    #[arg(long, value_name = "FILE")]
+    occluder: Option<PathBuf>,
+}
+
+/// Checked arguments.
+pub(crate) struct Plan {
+    arguments: Arguments,
+    occluder: Option<Array2<u8>>,
+}
+
+/// A trial that is ready to run.
+pub(crate) struct Planned {
+    pub(crate) run: Run,
+    pub(crate) trial: Trial,
+    /// For each condition, a row of results with all that is known before a method runs.
+    pub(crate) blanks: Vec<Row>,
+}
+
+impl Plan {
+    pub(crate) fn new(arguments: Arguments) -> Result<Self> {
+        if let Some(data) = arguments.data.as_ref().filter(|data| !data.is_dir()) {
+            return Err(format!("--data {} is not a folder", data.display()).into());
+        }
+        let read = |path: &PathBuf| {
+            read_image(path).map_err(|cause| format!("--occluder {}: {cause}", path.display()))
+        };
+        Ok(Self {
+            occluder: arguments.occluder.as_ref().map(read).transpose()?,
+            arguments,
+        })
+    }
+
+    /// The chosen experiments, each once, in the table's order.
+    pub(crate) fn experiments(&self) -> impl Iterator<Item = &'static Experiment> {
+        let named = &self.arguments.experiments;
+        EXPERIMENTS.iter().filter(|experiment| {
+            named.is_empty() || named.iter().any(|one| one.name == experiment.name)
+        })
+    }
+
+    /// Whether the experiments were asked for by name, so that one which cannot run is a failure.
+    pub(crate) fn is_by_name(&self) -> bool {
+        !self.arguments.experiments.is_empty()
+    }
+
+    pub(crate) fn seed(&self) -> u64 {
+        self.arguments.seed
+    }
+
+    /// A set's faces, or `None` if it is not at hand.
+    pub(crate) fn read(&self, set: &Set) -> Result<Option<FaceSet>> {
+        Ok(set
+            .find(self.arguments.data.as_deref())
+            .map(|folder| (set.read)(&folder))
+            .transpose()?)
+    }
+
+    pub(crate) fn stock<'a>(&'a self, set: &'a FaceSet) -> Stock<'a> {
+        Stock {
+            set,
+            occluder: self.occluder.as_ref().map(Array2::view),
+        }
+    }
+
+    /// The trials of every run of a part of an experiment.
+    pub(crate) fn trials(
+        &self,
+        experiment: &Experiment,
+        part: &Part,
+        set: &FaceSet,
+    ) -> Result<Vec<Planned>> {
+        let usual = if self.is_by_name() { part.runs } else { 1 };
+        let mut planned = Vec::new();
+        for index in 0..self.arguments.runs.map_or(usual, usize::from) {
+            let run = Run {
+                first_seed: self.seed(),
+                index,
+            };
+            for mut trial in part.trials(set, run)? {
+                let blanks =
+                    self.thin_and_describe(&mut trial, run, experiment, part.set.shortfall(set));
+                planned.push(Planned { run, trial, blanks });
+            }
+        }
+        if planned.is_empty() {
+            return Err(format!(
+                "this copy of {} lacks the photos that the protocol needs",
+                part.set.folder
+            )
+            .into());
+        }
+        Ok(planned)
+    }
+
+    fn thin_and_describe(
+        &self,
+        trial: &mut Trial,
+        run: Run,
+        experiment: &Experiment,
+        shortfall: Option<String>,
+    ) -> Vec<Row> {
+        let picture = self
+            .arguments
+            .occluder
+            .as_ref()
+            .and_then(|path| path.file_name());
+        let most = self.arguments.probes.map_or(usize::MAX, usize::from);
+        let blanks = trial.conditions.iter_mut().map(|condition| {
+            let thinned = condition
+                .thin(most, run.seed())
+                .then(|| format!("a sample of {most} probes"));
+            let shows_occluder = condition
+                .probes
+                .iter()
+                .chain(&trial.train)
+                .any(|photo| photo.shows_occluder());
+            Row {
+                experiment: experiment.name.into(),
+                condition: condition.name.clone(),
+                occluder: picture
+                    .filter(|_| shows_occluder)
+                    .unwrap_or_default()
+                    .to_string_lossy()
+                    .into(),
+                note: Vec::from_iter(shortfall.iter().cloned().chain(thinned)).join("; "),
+                seed: self.seed(),
+                ..Row::default()
+            }
+        });
+        blanks.collect()
+    }
+}
+
+/// What to say of a set that is not at hand.
+pub(crate) fn absence(set: &Set) -> String {
+    format!(
+        "{0} is absent: get {1}, put it in DIR/{0} and pass --data DIR",
+        set.folder, set.owner
+    )
+}

@@ -1,0 +1,195 @@
+//! `cargo xtask reproduce`: runs experiments, and keeps `results.csv` and `report.html` up to date as it goes.
+
+mod contest;
+mod outcome;
+mod report;
+mod tally;
+
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::Instant;
+
+use face_data::FaceSet;
+use indicatif::{ProgressBar, ProgressStyle};
+use partface::Method;
+
+use crate::Result;
+use crate::experiments::{Entrant, Experiment, Part};
+use crate::plan::{self, Plan};
+use crate::results::{self, Row};
+use crate::workspace::{commit, machine, save};
+use contest::Contest;
+use outcome::Outcome;
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    plan: plan::Arguments,
+    /// Methods to run, as `cargo xtask list` names them [default: each experiment's own]
+    #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = |name: &str| Method::named(name))]
+    methods: Vec<&'static Method>,
+    /// Where to write results.csv and report.html
+    #[arg(long, value_name = "DIR", default_value = "out")]
+    out: PathBuf,
+}
+
+/// A call of `reproduce`, and what it has finished.
+struct Reproduction {
+    plan: Plan,
+    out: PathBuf,
+    commit: String,
+    machine: String,
+    started: Instant,
+    finished: Vec<Outcome>,
+}
+
+pub(crate) fn run(Arguments { plan, methods, out }: Arguments) -> Result<()> {
+    let mut reproduction = Reproduction {
+        plan: Plan::new(plan)?,
+        out,
+        commit: commit(),
+        machine: machine(),
+        started: Instant::now(),
+        finished: Vec::new(),
+    };
+    for experiment in Vec::from_iter(reproduction.plan.experiments()) {
+        let entrants = experiment.entrants.choose(&methods)?;
+        if !entrants.is_empty() {
+            let outcome = reproduction.run_experiment(experiment, &entrants)?;
+            reproduction.finish(outcome)?;
+        } else if reproduction.plan.is_by_name() {
+            eprintln!("{} varies none of the chosen methods", experiment.name);
+        }
+    }
+    reproduction.conclude()
+}
+
+impl Reproduction {
+    fn run_experiment(
+        &self,
+        experiment: &'static Experiment,
+        entrants: &[Entrant],
+    ) -> Result<Outcome> {
+        let mut outcome = Outcome::new(experiment);
+        for part in experiment.parts() {
+            match self.plan.read(part.set) {
+                Ok(Some(set)) => self.run_part(&part, &set, entrants, &mut outcome)?,
+                Ok(None) => drop(outcome.absent.insert(plan::absence(part.set))),
+                Err(cause) => drop(outcome.faults.insert(cause.to_string())),
+            }
+        }
+        Ok(outcome)
+    }
+
+    fn run_part(
+        &self,
+        part: &Part,
+        set: &FaceSet,
+        entrants: &[Entrant],
+        outcome: &mut Outcome,
+    ) -> Result<()> {
+        outcome.note_the_state_of(part.set, set);
+        let trials = self
+            .plan
+            .trials(outcome.experiment, part, set)
+            .unwrap_or_else(|cause| {
+                outcome.faults.insert(cause.to_string());
+                Vec::new()
+            });
+        let style = ProgressStyle::with_template(
+            "{prefix:>14} [{bar:30}] {pos}/{len} {elapsed:>3} {wide_msg}",
+        )?;
+        let progress = ProgressBar::new((trials.len() * entrants.len()) as u64)
+            .with_style(style.progress_chars("=> "))
+            .with_prefix(outcome.experiment.name);
+        for planned in &trials {
+            let contest = Contest::new(self.plan.stock(set), planned)?;
+            for group in contest.group_by_features(entrants) {
+                progress.set_message(
+                    Vec::from_iter(group.iter().map(|entry| entry.entrant.name.as_str()))
+                        .join(", "),
+                );
+                contest.run(&group, outcome);
+                self.save_rows(self.finished.iter().chain([&*outcome]))?;
+                progress.inc(group.len() as u64);
+            }
+        }
+        progress.finish_and_clear();
+        Ok(())
+    }
+
+    /// Prints an experiment's tables, and adds it to the report.
+    fn finish(&mut self, outcome: Outcome) -> Result<()> {
+        let (experiment, rows) = (outcome.experiment, outcome.rows());
+        if !rows.is_empty() {
+            // A closed pipe is no reason to lose the files.
+            let _ = writeln!(
+                io::stdout(),
+                "## {}\n\n{}",
+                experiment.name,
+                results::markdown_tables(experiment, &rows)
+            );
+        }
+        for message in outcome.warnings.iter().chain(&outcome.faults) {
+            eprintln!("{}: {message}", experiment.name);
+        }
+        self.finished.push(outcome);
+        if self.has_results() {
+            save(
+                &self.out.join("report.html"),
+                report::of(self).to_html().as_bytes(),
+            )?;
+        }
+        Ok(())
+    }
+
+    fn save_rows<'a>(&self, outcomes: impl Iterator<Item = &'a Outcome>) -> Result<()> {
+        let stamp = |row| Row {
+            commit: self.commit.clone(),
+            machine: self.machine.clone(),
+            ..row
+        };
+        let rows: Vec<Row> = outcomes.flat_map(Outcome::rows).map(stamp).collect();
+        if rows.is_empty() {
+            return Ok(());
+        }
+        save(&self.out.join("results.csv"), &results::to_csv(&rows)?)
+    }
+
+    fn has_results(&self) -> bool {
+        self.finished.iter().any(Outcome::has_results)
+    }
+
+    fn conclude(&self) -> Result<()> {
+        for absence in BTreeSet::from_iter(self.finished.iter().flat_map(|outcome| &outcome.absent))
+        {
+            eprintln!("{absence}");
+        }
+        if !self.has_results() {
+            return Err("nothing was measured".into());
+        }
+        let seconds = self.started.elapsed().as_secs();
+        eprintln!(
+            "After {seconds} s, results.csv and report.html are in {}",
+            self.out.display()
+        );
+        let failed = |outcome: &&Outcome| {
+            !outcome.faults.is_empty() || (self.plan.is_by_name() && !outcome.has_results())
+        };
+        let failed: Vec<_> = self
+            .finished
+            .iter()
+            .filter(failed)
+            .map(|outcome| outcome.experiment.name)
+            .collect();
+        match failed[..] {
+            [] => Ok(()),
+            _ => Err(format!(
+                "not run in full, for the reasons above: {}",
+                failed.join(", ")
+            )
+            .into()),
+        }
+    }
+}

@@ -1,0 +1,257 @@
+//! What goes into `report.html`.
+
+use face_eval::{Block, Cell, Picture, Plot, Report, Section, Series, Table};
+use partface::Method;
+
+use super::Reproduction;
+use super::outcome::Outcome;
+use super::tally::Tally;
+use crate::experiments::View;
+use crate::results::{self, Row};
+
+/// The methods whose filters are shown.
+const PICTURED: [&str; 4] = ["mmpcanet", "2dpcanet", "l1-2d2pcanet", "fourier-gabor"];
+
+type Points = Vec<(f64, f64)>;
+
+pub(super) fn of(reproduction: &Reproduction) -> Report {
+    let outcomes = &reproduction.finished;
+    let mut introduction = String::from(
+        "Face recognition from a few photos a person, with much of the face covered. \
+         The experiments of two papers, run again, with each measured figure beside the published one.",
+    );
+    if outcomes.iter().any(|outcome| outcome.is_restricted) {
+        introduction += " This page shows photos whose owners restrict them: do not pass it on.";
+    }
+    let facts = [
+        ("seed", reproduction.plan.seed().to_string()),
+        ("commit", reproduction.commit.clone()),
+        ("machine", reproduction.machine.clone()),
+        ("threads", rayon::current_num_threads().to_string()),
+        (
+            "time",
+            format!("{} s", reproduction.started.elapsed().as_secs()),
+        ),
+    ];
+    let (measured, not_run): (Vec<_>, Vec<_>) =
+        outcomes.iter().partition(|outcome| outcome.has_results());
+    let mut sections = vec![overview(&measured)];
+    sections.extend(measured.iter().copied().map(experiment));
+    sections.extend(learned(outcomes));
+    sections.push(methods());
+    sections.extend(not_run.into_iter().map(experiment));
+    Report {
+        facts: facts.map(|(name, value)| (name.into(), value)).into(),
+        sections,
+        ..Report::new("partface: both papers, reproduced", introduction)
+    }
+}
+
+/// The best method of each experiment, and how the papers' own figures held.
+fn overview(outcomes: &[&Outcome]) -> Section {
+    let rows: Vec<Row> = outcomes.iter().flat_map(|outcome| outcome.rows()).collect();
+    let curves = outcomes.iter().filter(|outcome| {
+        outcome.experiment.name.ends_with("-band") || outcome.experiment.name.ends_with("-block")
+    });
+    let plots = curves.filter_map(|outcome| {
+        results::plot(outcome.experiment, &results::headline_rows(&outcome.rows()))
+    });
+    let mut blocks = vec![Block::Plots(plots.collect())];
+    blocks.extend(results::headline(&rows).map(Block::Table));
+    blocks.extend(results::claims(&rows).map(Block::Table));
+    blocks.push(Block::Text(
+        "The ORL faces are by courtesy of AT&T Laboratories Cambridge.".into(),
+    ));
+    Section::new("Overview", blocks)
+}
+
+fn experiment(outcome: &Outcome) -> Section {
+    let (experiment, rows) = (outcome.experiment, outcome.rows());
+    let mut blocks = vec![Block::Text(experiment.summary.into())];
+    let messages = outcome
+        .absent
+        .iter()
+        .chain(&outcome.faults)
+        .chain(&outcome.warnings);
+    blocks.extend(messages.cloned().map(Block::Warning));
+    blocks.extend(
+        results::tables(experiment, &rows)
+            .into_iter()
+            .map(Block::Table),
+    );
+    if outcome.has_results() {
+        let plots =
+            results::plot(experiment, &rows).map_or_else(|| curves(outcome), |plot| vec![plot]);
+        blocks.push(Block::Plots(plots));
+        blocks.push(Block::Folded(
+            "Intervals, rank 5 and equal error rates".into(),
+            vec![Block::Table(details(&rows))],
+        ));
+        blocks.extend(misses(outcome));
+        let settings = outcome
+            .settings
+            .iter()
+            .map(|(name, settings)| Block::Code(format!("{name}: {settings}")));
+        blocks.push(Block::Folded("Settings".into(), settings.collect()));
+    }
+    let is_partial = !outcome.absent.is_empty() || rows.iter().any(|row| !row.note.is_empty());
+    let badge = if outcome.has_results() {
+        is_partial.then_some("partial")
+    } else {
+        Some("not run")
+    };
+    Section {
+        badge: badge.map(String::from),
+        ..Section::new(experiment.name, blocks)
+    }
+}
+
+/// The cumulative match and acceptance curves of the condition in which the methods did worst.
+fn curves(outcome: &Outcome) -> Vec<Plot> {
+    let under = |condition: &str| {
+        Vec::from_iter(
+            outcome
+                .tallies
+                .iter()
+                .filter(|tally| tally.blank.condition == condition),
+        )
+    };
+    let mean = |condition: &str| {
+        let tallies = under(condition);
+        tallies
+            .iter()
+            .map(|tally| tally.row().accuracy)
+            .sum::<f64>()
+            / tallies.len() as f64
+    };
+    let conditions = outcome
+        .tallies
+        .iter()
+        .map(|tally| tally.blank.condition.as_str());
+    let hardest = conditions
+        .min_by(|a, b| mean(a).total_cmp(&mean(b)))
+        .unwrap_or_default();
+    let series = |curve: fn(&Tally) -> Option<Points>| {
+        let line = |tally: &Tally| Some(Series::new(&tally.blank.method, curve(tally)?));
+        under(hardest)
+            .into_iter()
+            .filter_map(line)
+            .collect::<Vec<_>>()
+    };
+    let matches = Plot {
+        series: series(|tally| Some(tally.ranking()?.cumulative_match(10))),
+        ..Plot::new(
+            format!("Cumulative match, {hardest}"),
+            "rank",
+            "probes found (%)",
+        )
+    };
+    let axes = match matches.series.len() {
+        0 => Plot::new(
+            format!("Open-set identification, {hardest}"),
+            "strangers named (%)",
+            "named rightly (%)",
+        ),
+        _ => Plot::new(
+            format!("ROC, {hardest}"),
+            "false claims accepted (%)",
+            "true claims accepted (%)",
+        ),
+    };
+    let acceptance = Plot {
+        series: series(|tally| Some(tally.acceptance_curve())),
+        logarithmic_x: true,
+        ..axes
+    };
+    [matches, acceptance]
+        .into_iter()
+        .filter(|plot| !plot.series.is_empty())
+        .collect()
+}
+
+fn details(rows: &[Row]) -> Table {
+    let figure = |value: Option<f64>| {
+        Cell::from(value.map(|value| format!("{value:.2}")).unwrap_or_default())
+    };
+    let line = |row: &Row| {
+        let labels = [
+            row.method.clone(),
+            row.condition.clone(),
+            row.probes.to_string(),
+        ]
+        .map(Cell::from);
+        labels
+            .into_iter()
+            .chain([Some(row.accuracy), row.low, row.high, row.rank5, row.eer].map(figure))
+            .collect()
+    };
+    Table {
+        caption: "In percent. The interval is Wilson's, at 95%, for one run's probes.".into(),
+        header: [
+            "method",
+            "condition",
+            "probes",
+            "accuracy",
+            "at least",
+            "at most",
+            "rank 5",
+            "equal error",
+        ]
+        .map(String::from)
+        .into(),
+        rows: rows.iter().map(line).collect(),
+    }
+}
+
+/// Missed probes of the first few methods.
+fn misses(outcome: &Outcome) -> Option<Block> {
+    const METHODS: usize = 2;
+    let mut by_method: Vec<(&str, Vec<Picture>)> = Vec::new();
+    for tally in &outcome.tallies {
+        match by_method
+            .iter_mut()
+            .find(|(method, _)| *method == tally.blank.method)
+        {
+            Some((_, pictures)) => pictures.extend(tally.misses.iter().cloned()),
+            None => by_method.push((&tally.blank.method, tally.misses.clone())),
+        }
+    }
+    let shown = by_method
+        .into_iter()
+        .take(METHODS)
+        .filter(|(_, pictures)| !pictures.is_empty());
+    let blocks: Vec<_> = shown
+        .map(|(method, pictures)| Block::Pictures(method.into(), pictures))
+        .collect();
+    let title = "Missed probes, each beside the person whom it was taken for";
+    (!blocks.is_empty() && outcome.experiment.view != View::Alpha)
+        .then(|| Block::Folded(title.into(), blocks))
+}
+
+fn learned(outcomes: &[Outcome]) -> Option<Section> {
+    let pictures = PICTURED.iter().filter_map(|&method| {
+        outcomes.iter().find_map(|outcome| {
+            let title = format!("{method}, in {}", outcome.experiment.name);
+            Some(Block::Pictures(
+                title,
+                outcome.pictures.get(method)?.clone(),
+            ))
+        })
+    });
+    let blocks: Vec<_> = pictures.collect();
+    (!blocks.is_empty()).then(|| Section::new("Filters and codes", blocks))
+}
+
+fn methods() -> Section {
+    let line = |method: &Method| {
+        [method.name(), results::origin(method), method.summary()]
+            .map(Cell::from)
+            .into()
+    };
+    let table = Table {
+        caption: "A stand-in uses our formulas where the paper's could not be had.".into(),
+        header: ["method", "design", "what it is"].map(String::from).into(),
+        rows: Method::all().iter().map(line).collect(),
+    };
+    Section::new("Methods", vec![Block::Table(table)])
+}

@@ -1,0 +1,23 @@
+//! Results as rows, tables and plots, and `cargo xtask results`, which puts them into the docs.
+
+mod markdown;
+mod pages;
+mod plots;
+mod row;
+mod tables;
+
+pub(crate) use markdown::markdown_tables;
+pub(crate) use pages::{Arguments, run};
+pub(crate) use plots::plot;
+pub(crate) use row::{Row, to_csv};
+pub(crate) use tables::{claims, headline, headline_rows, origin, tables};
+
+/// Each value once, in the order in which they first come.
+fn distinct<T: PartialEq>(values: impl Iterator<Item = T>) -> Vec<T> {
+    values.fold(Vec::new(), |mut seen, value| {
+        if !seen.contains(&value) {
+            seen.push(value);
+        }
+        seen
+    })
+}

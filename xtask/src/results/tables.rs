@@ -1,0 +1,372 @@
+//! Rows of results as tables, the same for the terminal, the report and the docs.
+
+use face_eval::{Cell, Table};
+use partface::{Method, Origin};
+
+use super::{Row, distinct};
+use crate::experiments::{Experiment, View, published};
+
+/// The experiments and conditions of the headline table, with a plain name for each.
+const HEADLINES: [(&str, &str, &str); 10] = [
+    ("ar", "II", "AR, sunglasses"),
+    ("ar", "III", "AR, scarf"),
+    ("ar-band", "60%", "AR, 60% blacked out"),
+    (
+        "ar-single",
+        "sunglasses-2",
+        "AR, sunglasses, one photo enrolled",
+    ),
+    ("ar-open", "all", "AR, with strangers, at 1% false alarms"),
+    (
+        "yaleb-block",
+        "60%",
+        "Yale B, hard light, 60% covered, one photo enrolled",
+    ),
+    ("orl", "30%", "ORL, three photos enrolled"),
+    ("orl-band", "50%", "ORL, 50% blacked out"),
+    ("orl-block", "50%", "ORL, 50% covered at a random place"),
+    ("lfw", "5+5", "LFW, unconstrained photos"),
+];
+const HEADLINE_METHODS: [&str; 6] = [
+    "local-krls",
+    "mmpcanet",
+    "mmpcanet-krls",
+    "fourier-gabor",
+    "opencv-lbph",
+    "dlib-resnet",
+];
+
+/// An experiment's tables, from its own rows. With none, what was published.
+pub(crate) fn tables(experiment: &Experiment, rows: &[Row]) -> Vec<Table> {
+    let accuracy = if rows.is_empty() {
+        only_published(experiment)
+    } else {
+        Some(accuracy(experiment, rows))
+    };
+    [
+        accuracy,
+        cover_maps(rows),
+        pruning(rows),
+        published_times(experiment),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
+}
+
+/// The rows of the few methods that a first look needs, or all rows if there are none of those.
+pub(crate) fn headline_rows(rows: &[Row]) -> Vec<Row> {
+    let chosen = rows
+        .iter()
+        .filter(|row| HEADLINE_METHODS.contains(&row.method.as_str()) && row.occluder.is_empty());
+    Some(Vec::from_iter(chosen.cloned()))
+        .filter(|chosen| !chosen.is_empty())
+        .unwrap_or_else(|| rows.to_vec())
+}
+
+/// A few methods under a few conditions, from the rows of all experiments.
+pub(crate) fn headline(rows: &[Row]) -> Option<Table> {
+    let mut rows = headline_rows(rows);
+    rows.retain(|row| {
+        HEADLINES
+            .iter()
+            .any(|line| (line.0, line.1) == (&row.experiment, &row.condition))
+    });
+    let methods = distinct(rows.iter().map(|row| row.method.as_str()));
+    let lines = HEADLINES
+        .iter()
+        .filter_map(|&(experiment, condition, title)| {
+            let here = Vec::from_iter(
+                rows.iter()
+                    .filter(|row| row.experiment == experiment && row.condition == condition),
+            );
+            let best = here.iter().map(|row| row.accuracy).reduce(f64::max)?;
+            let cell = |method: &&str| {
+                let row = here.iter().find(|row| row.method == *method);
+                row.map(|row| Cell {
+                    detail: String::new(),
+                    ..percentage(row.accuracy, best, row)
+                })
+            };
+            Some(line(title, methods.iter().map(cell)))
+        });
+    let caption = format!("Probes named rightly, in percent.{}", notes(&rows));
+    table(caption, "photos", &methods, lines)
+}
+
+/// Each method's mean in each published table, beside the published mean.
+pub(crate) fn claims(rows: &[Row]) -> Option<Table> {
+    let quoted = Vec::from_iter(rows.iter().filter(|row| row.published.is_some()));
+    let lines = distinct(quoted.iter().map(|row| (&row.experiment, label(row))))
+        .into_iter()
+        .map(|(experiment, method)| {
+            let own = Vec::from_iter(
+                quoted
+                    .iter()
+                    .filter(|row| row.experiment == *experiment && label(row) == method),
+            );
+            let measured = mean(own.iter().map(|row| row.accuracy));
+            let published = mean(own.iter().filter_map(|row| row.published));
+            let cells = [
+                method,
+                format!("{measured:.1}"),
+                format!("{published:.1}"),
+                format!("{:+.1}", measured - published),
+            ];
+            line(experiment, cells.map(|text| Some(text.into())))
+        });
+    let caption = "Measured against published accuracy: means over the conditions that have both.";
+    table(
+        caption,
+        "experiment",
+        &["method", "measured", "published", "difference"],
+        lines,
+    )
+}
+
+/// Whose design a method is, in a word or two.
+pub(crate) fn origin(method: &Method) -> &'static str {
+    match method.origin() {
+        Origin::Paper => "as published",
+        Origin::Ours => "ours",
+        Origin::StandIn => "stand-in",
+    }
+}
+
+/// A row's method, marked if it is a stand-in or ran with a picture as the occluder.
+pub(super) fn label(row: &Row) -> String {
+    let stands_in =
+        Method::named(&row.method).is_ok_and(|method| method.origin() == Origin::StandIn);
+    let stand_in = if stands_in { " (stand-in)" } else { "" };
+    let under = if row.occluder.is_empty() {
+        ""
+    } else {
+        ", under "
+    };
+    format!("{}{stand_in}{under}{}", row.method, row.occluder)
+}
+
+fn accuracy(experiment: &Experiment, rows: &[Row]) -> Table {
+    let mut header = distinct(rows.iter().map(|row| row.condition.as_str()));
+    let best = |condition: &str| {
+        rows.iter()
+            .filter(|row| row.condition == condition)
+            .map(|row| row.accuracy)
+            .fold(0.0, f64::max)
+    };
+    let lines = distinct(rows.iter().map(label)).into_iter().map(|method| {
+        let own = Vec::from_iter(rows.iter().filter(|row| label(row) == method));
+        let cell = |condition: &&str| {
+            own.iter()
+                .find(|row| row.condition == *condition)
+                .map(|row| percentage(row.accuracy, best(condition), row))
+        };
+        let mut cells = Vec::from_iter(header.iter().map(cell));
+        if experiment.view == View::Mean {
+            let published: Option<Vec<f64>> = own.iter().map(|row| row.published).collect();
+            let overall = Row {
+                published: published.map(|figures| mean(figures.into_iter())),
+                ..Row::default()
+            };
+            let is_whole = own.len() == header.len();
+            cells.push(is_whole.then(|| {
+                percentage(
+                    mean(own.iter().map(|row| row.accuracy)),
+                    f64::INFINITY,
+                    &overall,
+                )
+            }));
+        }
+        cells.push(Some(
+            own.iter()
+                .map(|row| row.runs)
+                .min()
+                .unwrap_or(0)
+                .to_string()
+                .into(),
+        ));
+        cells.push(Some(
+            format!("{:.2}", mean(own.iter().map(|row| row.train_s))).into(),
+        ));
+        cells.push(Some(
+            format!("{:.2}", mean(own.iter().map(|row| row.test_ms))).into(),
+        ));
+        line(&method, cells)
+    });
+    let lines = lines.collect();
+    header.extend((experiment.view == View::Mean).then_some("mean"));
+    header.extend(["runs", "fit (s)", "probe (ms)"]);
+    let spread = if rows.iter().any(|row| row.runs > 1) {
+        ", ± the standard deviation over runs"
+    } else {
+        ""
+    };
+    let caption = format!("Accuracy in percent{spread}.{}", notes(rows));
+    Table {
+        caption,
+        header: headings("method", &header),
+        rows: lines,
+    }
+}
+
+fn percentage(accuracy: f64, best: f64, row: &Row) -> Cell {
+    let spread = (row.runs > 1).then(|| format!("±{:.1}", row.sd));
+    let published = row
+        .published
+        .map(|published| format!("(published {published:.2})"));
+    Cell {
+        text: format!(
+            "{accuracy:.1}{}",
+            if row.note.is_empty() { "" } else { "†" }
+        ),
+        detail: Vec::from_iter(spread.into_iter().chain(published)).join(" "),
+        hint: row
+            .low
+            .zip(row.high)
+            .map(|(low, high)| format!("95% interval: {low:.1} to {high:.1}"))
+            .unwrap_or_default(),
+        bar: Some(accuracy),
+        strong: accuracy >= best,
+    }
+}
+
+fn notes(rows: &[Row]) -> String {
+    match &distinct(
+        rows.iter()
+            .map(|row| row.note.as_str())
+            .filter(|note| !note.is_empty()),
+    )[..]
+    {
+        [] => String::new(),
+        notes => format!(" † On {}.", notes.join(", or ")),
+    }
+}
+
+fn cover_maps(rows: &[Row]) -> Option<Table> {
+    let mapped = Vec::from_iter(rows.iter().filter(|row| row.cover_iou.is_some()));
+    let conditions = distinct(mapped.iter().map(|row| row.condition.as_str()));
+    let lines = distinct(mapped.iter().copied().map(label))
+        .into_iter()
+        .map(|method| {
+            let overlap = |condition: &&str| {
+                mapped
+                    .iter()
+                    .find(|row| label(row) == method && row.condition == *condition)?
+                    .cover_iou
+            };
+            line(
+                &method,
+                conditions
+                    .iter()
+                    .map(|condition| Some(format!("{:.2}", overlap(condition)?).into())),
+            )
+        });
+    let caption = "Overlap (intersection over union) of what the method took to be covered with the true cover.";
+    table(caption, "method", &conditions, lines)
+}
+
+fn pruning(rows: &[Row]) -> Option<Table> {
+    let prunes = |method: &str| {
+        rows.iter()
+            .any(|row| row.method == method && row.wrong_removed > 0.0)
+    };
+    let lines = rows.iter().filter(|row| prunes(&row.method)).map(|row| {
+        let counts = [row.wrong_labels, row.wrong_removed, row.good_removed]
+            .map(|count| format!("{count:.1}"));
+        line(
+            &label(row),
+            [row.condition.clone()]
+                .into_iter()
+                .chain(counts)
+                .map(|text| Some(text.into())),
+        )
+    });
+    let columns = [
+        "condition",
+        "wrong labels",
+        "of those, removed",
+        "good photos lost",
+    ];
+    table(
+        "What pruning did to the training photos, in a mean run.",
+        "method",
+        &columns,
+        lines,
+    )
+}
+
+fn only_published(experiment: &Experiment) -> Option<Table> {
+    let published = published::table(experiment.name)?;
+    let lines = published
+        .rows
+        .iter()
+        .map(|(method, figures)| quoted_line(method, figures));
+    table(
+        "Published accuracy in percent. It was not measured here.",
+        "method",
+        published.conditions,
+        lines,
+    )
+}
+
+fn published_times(experiment: &Experiment) -> Option<Table> {
+    let lines = published::CELEBA_TIMES
+        .iter()
+        .map(|(method, figures)| quoted_line(method, figures));
+    let columns = [
+        "positive: train",
+        "positive: test",
+        "negative: train",
+        "negative: test",
+    ];
+    table(
+        "Published times in seconds, on the paper's machine.",
+        "method",
+        &columns,
+        lines,
+    )
+    .filter(|_| experiment.name == "celeba")
+}
+
+fn quoted_line(method: &str, figures: &[f64]) -> Vec<Cell> {
+    line(
+        method,
+        figures
+            .iter()
+            .map(|figure| Some(format!("{figure:.2}").into())),
+    )
+}
+
+/// A table, unless it would have no rows.
+fn table(
+    caption: impl Into<String>,
+    corner: &str,
+    columns: &[&str],
+    lines: impl Iterator<Item = Vec<Cell>>,
+) -> Option<Table> {
+    let rows = Vec::from_iter(lines);
+    (!rows.is_empty()).then(|| Table {
+        caption: caption.into(),
+        header: headings(corner, columns),
+        rows,
+    })
+}
+
+fn headings(corner: &str, columns: &[&str]) -> Vec<String> {
+    [corner]
+        .iter()
+        .chain(columns)
+        .map(|&heading| heading.into())
+        .collect()
+}
+
+fn line(heading: &str, cells: impl IntoIterator<Item = Option<Cell>>) -> Vec<Cell> {
+    [heading.into()]
+        .into_iter()
+        .chain(cells.into_iter().map(Option::unwrap_or_default))
+        .collect()
+}
+
+fn mean(values: impl Iterator<Item = f64>) -> f64 {
+    face_eval::Spread::of(&Vec::from_iter(values)).map_or(f64::NAN, |spread| spread.mean)
+}
