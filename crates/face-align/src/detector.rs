@@ -17,11 +17,19 @@ use crate::{
 /// The photo is searched with its longer side shrunk to each of these: the network misses faces of
 /// more than about 300 pixels, and of fewer than 10.
 const SEARCH_SIDES: [usize; 2] = [800, 160];
-/// The side of the upright picture in which a face is looked at again.
-const CLOSE_UP_SIDE: usize = 160;
-/// The pixels of that picture to one unit of the crop's frame.
-const CLOSE_UP_SCALE: f32 = 1.1;
-/// The score that a face must reach in the close look.
+/// The upright pictures in which a find is looked at again, until one shows a face. Landmarks are
+/// steadiest in the first; a face behind both glasses and a scarf needs the second.
+const CLOSE_UPS: [CloseUp; 2] = [
+    CloseUp {
+        side: 160,
+        scale: 1.1,
+    },
+    CloseUp {
+        side: 256,
+        scale: 2.3,
+    },
+];
+/// The score that a face must reach.
 const LEAST_SCORE: f32 = 0.7;
 /// The best finds that get a close look.
 const MAX_FACES: usize = 500;
@@ -29,6 +37,12 @@ const MAX_FACES: usize = 500;
 /// The YuNet face detector. One may be shared between threads.
 pub struct Detector {
     network: Network,
+}
+
+struct CloseUp {
+    side: usize,
+    /// Pixels to one unit of the crop's frame.
+    scale: f32,
 }
 
 impl Detector {
@@ -55,7 +69,11 @@ impl Detector {
         }
         let mut faces = Vec::new();
         for rough in self.search(photo)?.iter().take(MAX_FACES) {
-            faces.extend(self.look_closely(photo, rough)?);
+            let looks = CLOSE_UPS
+                .iter()
+                .map(|close_up| self.look_closely(photo, rough, close_up));
+            let face = looks.filter_map(Result::transpose).next().transpose()?;
+            faces.extend(face.or_else(|| (rough.score >= LEAST_SCORE).then(|| rough.clone())));
         }
         let mut faces = merge(faces);
         faces.sort_by(|a, b| b.bounds.area().total_cmp(&a.bounds.area()));
@@ -92,15 +110,20 @@ impl Detector {
 
     /// Finds a face again, upright, at a fixed size and also mirrored, so that its landmarks depend
     /// little on the photo's size and tilt. Finds that are no faces fail here.
-    fn look_closely(&self, photo: ArrayView2<u8>, rough: &Face) -> Result<Option<Face>> {
-        let side = CLOSE_UP_SIDE as f32;
+    fn look_closely(
+        &self,
+        photo: ArrayView2<u8>,
+        rough: &Face,
+        close_up: &CloseUp,
+    ) -> Result<Option<Face>> {
+        let side = close_up.side as f32;
         let frame_to_photo = rough.frame_to_photo();
         let to_photo = |point: Point| {
             frame_to_photo.apply(
-                [0, 1].map(|axis| (point[axis] - side / 2.0) / CLOSE_UP_SCALE + FRAME[axis] / 2.0),
+                [0, 1].map(|axis| (point[axis] - side / 2.0) / close_up.scale + FRAME[axis] / 2.0),
             )
         };
-        let close_up = warp(photo, (CLOSE_UP_SIDE, CLOSE_UP_SIDE), to_photo);
+        let picture = warp(photo, (close_up.side, close_up.side), to_photo);
         let central = |image| -> Result<_> {
             Ok(self
                 .network
@@ -108,13 +131,13 @@ impl Detector {
                 .into_iter()
                 .find(|face| face.bounds.contains([side / 2.0; 2])))
         };
-        let mirrored = central(close_up.slice(s![.., ..;-1]))?.map(|face| {
+        let mirrored = central(picture.slice(s![.., ..;-1]))?.map(|face| {
             let mut face = moved(&face, |[x, y]| [side - x, y]);
             face.landmarks = [1, 0, 2, 4, 3].map(|point| face.landmarks[point]);
             face
         });
         let best = merge(
-            central(close_up.view())?
+            central(picture.view())?
                 .into_iter()
                 .chain(mirrored)
                 .collect(),
