@@ -1,7 +1,6 @@
 //! Filtering images with a planned bank.
 
 use std::fmt;
-use std::sync::Arc;
 
 use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
@@ -9,11 +8,12 @@ use linfa::traits::Transformer;
 use ndarray::{Array2, Array3, ArrayView2};
 use rayon::prelude::*;
 use rustfft::num_complex::Complex32;
-use rustfft::{Fft, FftPlanner};
 use serde::{Deserialize, Serialize};
 
 use crate::error::expect_count;
 use crate::filter::Filter;
+use crate::fourier::Fourier;
+use crate::narrow::{self, Waves};
 use crate::{Error, GaborParams, Reading, Result, Selection};
 
 /// Gabor filters and Fourier transforms, planned for one image size by [`GaborParams::plan`].
@@ -25,8 +25,8 @@ pub struct GaborBank {
     params: GaborParams,
     size: (usize, usize),
     filters: Vec<Filter>,
-    along_rows: Transforms,
-    along_columns: Transforms,
+    fourier: Fourier,
+    waves: Waves,
     level: Level,
 }
 
@@ -67,24 +67,21 @@ impl GaborBank {
         let (rows, columns) = self.size;
         let mut impulse = Array2::zeros(self.size);
         impulse[(rows / 2, columns / 2)] = 1;
-        let spectrum = self.spectrum(impulse.view());
-        let mut scratch = Scratch::new(self);
+        let spectrum = self.fourier.spectrum(impulse.view());
         let wavelet = |filter| {
-            let mut values = Vec::new();
-            self.respond(&spectrum, filter, &mut scratch, |_, strip| {
-                values.extend(strip.iter().map(|response| response.re));
-            });
-            Array2::from_shape_fn(self.size, |(row, column)| values[row * columns + column])
+            let (mut real, mut imaginary) = (vec![0.0; self.pixels()], vec![0.0; self.pixels()]);
+            self.fourier.respond(
+                &spectrum,
+                filter,
+                &mut Vec::new(),
+                [&mut real, &mut imaginary],
+            );
+            Array2::from_shape_fn(self.size, |(row, column)| real[row * columns + column])
         };
         self.filters.iter().map(wavelet).collect()
     }
 
     pub(crate) fn new(params: GaborParams, size: (usize, usize)) -> Self {
-        let mut planner = FftPlanner::new();
-        let mut plan = |length| Transforms {
-            forward: planner.plan_fft_forward(length),
-            inverse: planner.plan_fft_inverse(length),
-        };
         let filters = 0..params.scales * params.orientations;
         Self {
             params,
@@ -92,8 +89,8 @@ impl GaborBank {
             filters: filters
                 .map(|index| Filter::new(&params, index, size))
                 .collect(),
-            along_rows: plan(size.1),
-            along_columns: plan(size.0),
+            fourier: Fourier::new(size),
+            waves: Waves::new(size),
             level: Level::new(),
         }
     }
@@ -123,92 +120,57 @@ impl GaborBank {
         Ok(features)
     }
 
-    /// Fills `features`, which starts as zeros.
     fn write_features(&self, image: ArrayView2<u8>, features: &mut [f32]) {
-        let spectrum = self.spectrum(image);
-        let square_root = self.params.square_root;
-        let write_map = |scratch: &mut Scratch, (map, filter): (&mut [f32], &Filter)| {
-            match self.params.reading {
-            Reading::Spatial => self.respond(&spectrum, filter, scratch, |start, strip| {
-                dispatch!(self.level, simd => magnitudes(simd, strip, square_root, &mut map[start..]));
-            }),
-            Reading::Frequency => {
-                for &across in &filter.horizontal {
-                    for &down in &filter.vertical {
-                        let value = spectrum[across.index * self.size.0 + down.index];
-                        map[down.index * self.size.1 + across.index] =
-                            magnitude(value * down.gain(across), square_root);
-                    }
-                }
-            }
-        }
-        };
+        let spectrum = self.fourier.spectrum(image);
         features
             .par_chunks_mut(self.pixels())
             .zip(&self.filters)
             .with_min_len(PIXELS_A_TASK / self.pixels())
-            .for_each_init(|| Scratch::new(self), write_map);
+            .for_each_init(Scratch::default, |scratch, (map, filter)| {
+                self.write_map(&spectrum, filter, scratch, map)
+            });
     }
 
-    /// The transform of the image less its mean, column by column, scaled for the inverse.
-    fn spectrum(&self, image: ArrayView2<u8>) -> Vec<Complex32> {
-        let (rows, columns) = self.size;
-        let total: u64 = image.iter().map(|&pixel| u64::from(pixel)).sum();
-        let mean = (total as f64 / self.pixels() as f64) as f32;
-        let scale = (self.pixels() as f32).recip();
-        let centred = |&pixel| Complex32::from((f32::from(pixel) - mean) * scale);
-        let mut by_rows: Vec<_> = image.iter().map(centred).collect();
-        self.along_rows.forward.process(&mut by_rows);
-        let mut spectrum = Vec::with_capacity(rows * columns);
-        for column in 0..columns {
-            spectrum.extend(by_rows[column..].iter().step_by(columns));
-        }
-        self.along_columns.forward.process(&mut spectrum);
-        spectrum
-    }
-
-    /// Hands `sink` the filter's response in strips of rows, each with its first pixel's index.
-    ///
-    /// Only the columns inside the filter's band are transformed, since the others are zero.
-    fn respond(
+    fn write_map(
         &self,
         spectrum: &[Complex32],
         filter: &Filter,
         scratch: &mut Scratch,
-        mut sink: impl FnMut(usize, &[Complex32]),
+        map: &mut [f32],
+    ) {
+        let Scratch {
+            imaginary,
+            band,
+            narrow,
+        } = scratch;
+        imaginary.resize(map.len(), 0.0);
+        let parts = [&mut *map, imaginary];
+        match self.params.reading {
+            Reading::Spatial if Waves::suit(filter) => {
+                self.waves.respond(spectrum, filter, narrow, parts)
+            }
+            Reading::Spatial => self.fourier.respond(spectrum, filter, band, parts),
+            Reading::Frequency => self.pass_band(spectrum, filter, parts),
+        }
+        dispatch!(self.level, simd => magnitudes(simd, map, imaginary, self.params.square_root));
+    }
+
+    /// Writes the real and imaginary parts of the filtered spectrum.
+    fn pass_band(
+        &self,
+        spectrum: &[Complex32],
+        filter: &Filter,
+        [real, imaginary]: [&mut [f32]; 2],
     ) {
         let (rows, columns) = self.size;
-        let Scratch {
-            band,
-            strip,
-            response,
-            work,
-        } = scratch;
-        band.clear();
-        band.resize(filter.horizontal.len() * rows, Complex32::ZERO);
-        for (column, &across) in band.chunks_exact_mut(rows).zip(&filter.horizontal) {
-            let source = &spectrum[across.index * rows..][..rows];
-            for &down in &filter.vertical {
-                column[down.index] = source[down.index] * down.gain(across);
+        real.fill(0.0);
+        imaginary.fill(0.0);
+        for &across in &filter.horizontal.bins {
+            for &down in &filter.vertical.bins {
+                let value = spectrum[across.index * rows + down.index] * down.gain(across);
+                let at = down.index * columns + across.index;
+                (real[at], imaginary[at]) = (value.re, value.im);
             }
-        }
-        if !band.is_empty() {
-            self.along_columns.inverse.process_with_scratch(band, work);
-        }
-        strip.fill(Complex32::ZERO);
-        let height = strip.len() / columns;
-        for top in (0..rows).step_by(height) {
-            let length = height.min(rows - top) * columns;
-            let (strip, response) = (&mut strip[..length], &mut response[..length]);
-            for (column, across) in band.chunks_exact(rows).zip(&filter.horizontal) {
-                for (row, &value) in strip.chunks_exact_mut(columns).zip(&column[top..]) {
-                    row[across.index] = value;
-                }
-            }
-            self.along_rows
-                .inverse
-                .process_immutable_with_scratch(strip, response, work);
-            sink(top * columns, response);
         }
     }
 }
@@ -232,51 +194,24 @@ impl fmt::Debug for GaborBank {
 
 /// Maps with fewer pixels than this between them stay on one thread.
 const PIXELS_A_TASK: usize = 1 << 16;
-/// A strip of this many complex numbers, and its transform, fit the first-level cache.
-const PIXELS_A_STRIP: usize = 1600;
 
-#[derive(Clone)]
-struct Transforms {
-    forward: Arc<dyn Fft<f32>>,
-    inverse: Arc<dyn Fft<f32>>,
-}
-
+#[derive(Default)]
 struct Scratch {
+    imaginary: Vec<f32>,
     band: Vec<Complex32>,
-    strip: Vec<Complex32>,
-    response: Vec<Complex32>,
-    work: Vec<Complex32>,
+    narrow: narrow::Scratch,
 }
 
-impl Scratch {
-    fn new(bank: &GaborBank) -> Self {
-        let (rows, columns) = bank.size;
-        let strip = (PIXELS_A_STRIP / columns).max(8).min(rows) * columns;
-        let for_columns = bank.along_columns.inverse.get_inplace_scratch_len();
-        let for_rows = bank.along_rows.inverse.get_immutable_scratch_len();
-        Self {
-            band: Vec::new(),
-            strip: vec![Complex32::ZERO; strip],
-            response: vec![Complex32::ZERO; strip],
-            work: vec![Complex32::ZERO; for_columns.max(for_rows)],
-        }
-    }
-}
-
-#[inline(always)]
-fn magnitude(value: Complex32, square_root: bool) -> f32 {
-    let magnitude = value.norm_sqr().sqrt();
-    if square_root {
-        magnitude.sqrt()
-    } else {
-        magnitude
-    }
-}
-
+/// Replaces each real part by the magnitude, or its square root.
 #[simd]
-fn magnitudes<S: Simd>(_: S, values: &[Complex32], square_root: bool, output: &mut [f32]) {
-    for (output, &value) in output.iter_mut().zip(values) {
-        *output = magnitude(value, square_root);
+fn magnitudes<S: Simd>(_: S, real: &mut [f32], imaginary: &[f32], square_root: bool) {
+    for (value, imaginary) in real.iter_mut().zip(imaginary) {
+        let magnitude = (*value * *value + imaginary * imaginary).sqrt();
+        *value = if square_root {
+            magnitude.sqrt()
+        } else {
+            magnitude
+        };
     }
 }
 

@@ -11,17 +11,27 @@ use crate::GaborParams;
 /// A gain below this share of the peak is lost in the rounding of `f32`.
 const NEGLIGIBLE: f64 = 1e-6;
 
-/// The band of frequencies that one wavelet passes.
+/// The frequencies that one wavelet passes.
 #[derive(Clone)]
 pub(crate) struct Filter {
-    pub(crate) vertical: Vec<Bin>,
-    pub(crate) horizontal: Vec<Bin>,
+    pub(crate) vertical: Band,
+    pub(crate) horizontal: Band,
+}
+
+/// The frequencies that pass along one axis.
+#[derive(Clone)]
+pub(crate) struct Band {
+    pub(crate) bins: Vec<Bin>,
+    /// The largest size of a bin's shift.
+    pub(crate) reach: usize,
 }
 
 /// One axis's factors of the two terms, at one frequency.
 #[derive(Clone, Copy)]
 pub(crate) struct Bin {
     pub(crate) index: usize,
+    /// The index less that of the band's centre, the short way round.
+    pub(crate) shift: isize,
     wave: f32,
     offset: f32,
 }
@@ -49,18 +59,27 @@ impl Filter {
                     (factor * (TAU * weight).sqrt()) as f32
                 }
             };
+            let (period, middle) = (
+                length as isize,
+                (centre / TAU * length as f64).round() as isize,
+            );
             let bin = |index: usize| {
                 let omega = TAU * index as f64 / length as f64;
                 Bin {
                     index,
+                    shift: (index as isize - middle + period / 2).rem_euclid(period) - period / 2,
                     wave: kept(gaussian(omega - centre), 1.0),
                     offset: kept(gaussian(omega), offset_weight),
                 }
             };
-            (0..length)
-                .map(bin)
-                .filter(|bin| bin.wave > 0.0 || bin.offset > 0.0)
-                .collect()
+            let passes = |bin: &Bin| bin.wave > 0.0 || bin.offset > 0.0;
+            let bins: Vec<_> = (0..length).map(bin).filter(passes).collect();
+            let reach = bins
+                .iter()
+                .map(|bin| bin.shift.unsigned_abs())
+                .max()
+                .unwrap_or(0);
+            Band { bins, reach }
         };
         Self {
             vertical: band(rows, frequency * angle.sin()),

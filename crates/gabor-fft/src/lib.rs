@@ -3,6 +3,8 @@
 mod bank;
 mod error;
 mod filter;
+mod fourier;
+mod narrow;
 mod params;
 mod selection;
 mod snr;

@@ -1,6 +1,11 @@
 //! The kernels: the one place that holds their formulas.
 
+use std::f64::consts::{LN_2, LOG2_E};
+
+use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd_macros::simd;
 use ndarray::{Array2, ArrayView1, ArrayView2};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
@@ -55,6 +60,7 @@ pub fn kernel_matrix(
 
 impl Kernel {
     /// The kernel's value, given `d` for a kernel of distance and `p` for the others.
+    #[inline(always)]
     pub fn at(self, argument: f64) -> f64 {
         match self {
             Self::Linear => argument,
@@ -67,6 +73,17 @@ impl Kernel {
                 ((argument + offset) / (1.0 + offset)).powi(degree.into())
             }
         }
+    }
+
+    /// Replaces each argument, once divided by `scale`, by the kernel's value.
+    pub(crate) fn apply(self, arguments: &mut Array2<f64>, scale: f64) {
+        let level = Level::new();
+        let values = arguments
+            .as_slice_memory_order_mut()
+            .expect("a new array is contiguous");
+        values
+            .par_chunks_mut(1 << 16)
+            .for_each(|chunk| dispatch!(level, simd => apply(simd, self, chunk, scale.recip())));
     }
 
     pub(crate) fn is_of_distance(self) -> bool {
@@ -100,11 +117,39 @@ impl Kernel {
     }
 }
 
-/// `exp(−exponent)`, cut to zero long before products of it become slow subnormal numbers.
+#[simd]
+fn apply<S: Simd>(_: S, kernel: Kernel, values: &mut [f64], factor: f64) {
+    // Naming a kernel outside the loop lets the compiler vectorise that kernel's formula.
+    match kernel {
+        Kernel::Rbf { width } => apply_one(Kernel::Rbf { width }, values, factor),
+        Kernel::Laplacian { width } => apply_one(Kernel::Laplacian { width }, values, factor),
+        other => apply_one(other, values, factor),
+    }
+}
+
+#[inline(always)]
+fn apply_one(kernel: Kernel, values: &mut [f64], factor: f64) {
+    for value in values {
+        *value = kernel.at(*value * factor);
+    }
+}
+
+/// `exp(−exponent)` in a form that vectorises. It is cut to zero long before products of it become
+/// slow subnormal numbers.
+#[inline(always)]
 fn decay(exponent: f64) -> f64 {
+    /// Adding this rounds a number to an integer, and leaves that integer in the lowest bits.
+    const ROUNDER: f64 = (3u64 << 51) as f64;
+    let rounded = ROUNDER - exponent * LOG2_E;
+    let rest = -exponent - (rounded - ROUNDER) * LN_2;
+    let mut series = 1.0;
+    for term in [12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1] {
+        series = 1.0 + series * (rest * (1.0 / f64::from(term)));
+    }
+    let power_of_two = f64::from_bits(rounded.to_bits().wrapping_add(1023) << 52);
     if exponent > 80.0 {
         0.0
     } else {
-        (-exponent).exp()
+        series * power_of_two
     }
 }

@@ -71,7 +71,7 @@ impl Krls {
         } else {
             cross_products(probes, basis)?
         };
-        values.mapv_inplace(|value| kernel.at(value / scale));
+        kernel.apply(&mut values, *scale);
         Ok(match weights {
             Some(weights) => matmul(values.view(), as_rows(weights, self.class_count()))?,
             None => values,

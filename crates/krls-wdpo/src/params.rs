@@ -1,6 +1,5 @@
 //! The classifier's settings, and its training.
 
-use array_algebra::matmul;
 use linfa::DatasetBase;
 use linfa::traits::Fit;
 use ndarray::{Array1, Array2, ArrayBase, ArrayView2, Axis, CowArray, Data, Ix2};
@@ -9,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::{expect_count, expect_finite, expect_some, expect_within};
 use crate::least_squares::{check, check_lambda};
 use crate::model::Parts;
-use crate::products::{WIDE, make_distances, own_products};
+use crate::products::{WIDE, make_distances, own_products, weighted_sums};
 use crate::{Error, Kernel, Krls, Result, Tuning, Wdpo, search_weights, solve_weights};
 
 /// The settings of a kernel least squares classifier.
@@ -88,7 +87,11 @@ impl KrlsParams {
             centre = samples.sum_axis(Axis(0)) / samples.nrows() as f32;
             samples -= &centre;
         }
-        let mut arguments = own_products(samples.view());
+        let (count, features) = samples.dim();
+        let is_linear = self.kernel == Kernel::Linear;
+        // With more samples than features, the linear kernel's matrix is singular at any width.
+        let is_precise = features <= WIDE || (is_linear && features < count);
+        let mut arguments = own_products(samples.view(), is_precise);
         let lengths = arguments.diag().to_owned();
         expect_finite("samples", &lengths)?;
         let mut scale = lengths.sum() / lengths.len() as f64;
@@ -97,14 +100,16 @@ impl KrlsParams {
             scale *= 2.0;
         }
         let scale = if scale > 0.0 { scale } else { 1.0 };
-        arguments /= scale;
+        arguments *= scale.recip();
         let (tuned, weights) = self.tune_and_solve(arguments, labels, targets.view())?;
 
-        let (features, classes) = (samples.ncols(), weights.ncols());
-        let (basis, weights) = if self.kernel == Kernel::Linear && features > WIDE {
+        let classes = weights.ncols();
+        let (basis, weights) = if is_linear {
             // A linear model is one direction a class, which is smaller and faster than the samples.
-            let directions = matmul(weights.mapv(|weight| weight as f32).t(), samples.view())?;
-            (directions, None)
+            (
+                weighted_sums(weights.view(), samples.view(), is_precise)?,
+                None,
+            )
         } else {
             (samples.into_owned(), Some(into_row_major(weights)))
         };
@@ -132,12 +137,22 @@ impl KrlsParams {
             (tuned.kernel, tuned.lambda) =
                 tuning.search(self, arguments.view(), labels, targets)?;
         }
-        arguments.mapv_inplace(|argument| tuned.kernel.at(argument));
-        let weights = match &self.weight_search {
-            Some(optimiser) => search_weights(arguments.view(), targets, tuned.lambda, optimiser),
-            None => solve_weights(arguments.view(), targets, tuned.lambda),
-        };
-        Ok((tuned, weights?))
+        tuned.kernel.apply(&mut arguments, 1.0);
+        loop {
+            let weights = match &self.weight_search {
+                Some(optimiser) => {
+                    search_weights(arguments.view(), targets, tuned.lambda, optimiser)
+                }
+                None => solve_weights(arguments.view(), targets, tuned.lambda),
+            };
+            match weights {
+                // A λ tuned on some of the samples can be too small for the rounding errors of all.
+                Err(Error::Singular(lambda)) if self.tuning.is_some() && lambda < 1e-2 => {
+                    tuned.lambda *= 10.0
+                }
+                weights => return Ok((tuned, weights?)),
+            }
+        }
     }
 }
 

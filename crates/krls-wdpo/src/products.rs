@@ -6,16 +6,29 @@ use ndarray::{Array1, Array2, ArrayView1, ArrayView2};
 use crate::Result;
 
 /// Samples with more features than this are multiplied in `f32`. Narrower ones give kernel
-/// matrices of low rank, which need `f64`, and cost little in it.
-pub(crate) const WIDE: usize = 1024;
+/// matrices that are nearly singular and need `f64`, and cost little in it.
+pub(crate) const WIDE: usize = 64;
 
-/// The inner products of all pairs of rows.
-pub(crate) fn own_products(samples: ArrayView2<f32>) -> Array2<f64> {
-    if samples.ncols() > WIDE {
-        gram(samples).mapv(f64::from)
-    } else {
+/// The inner products of all pairs of rows, multiplied in `f64` if `is_precise`.
+pub(crate) fn own_products(samples: ArrayView2<f32>, is_precise: bool) -> Array2<f64> {
+    if is_precise {
         gram(samples.mapv(f64::from).view())
+    } else {
+        gram(samples).mapv(f64::from)
     }
+}
+
+/// The sum of the samples under each column of weights, multiplied in `f64` if `is_precise`.
+pub(crate) fn weighted_sums(
+    weights: ArrayView2<f64>,
+    samples: ArrayView2<f32>,
+    is_precise: bool,
+) -> Result<Array2<f32>> {
+    Ok(if is_precise {
+        matmul(weights.t(), samples.mapv(f64::from).view())?.mapv(|sum| sum as f32)
+    } else {
+        matmul(weights.mapv(|weight| weight as f32).t(), samples)?
+    })
 }
 
 /// The inner product of each row of `left` with each row of `right`.

@@ -1,6 +1,6 @@
 //! Choosing λ and the kernel's parameters by leave-one-out loss.
 
-use ndarray::{Array2, ArrayView2, Axis, s};
+use ndarray::{Array2, ArrayView2, Axis};
 use serde::{Deserialize, Serialize};
 
 use crate::error::expect_within;
@@ -81,12 +81,9 @@ impl Tuning {
         };
         let loss = |point: &[f64]| {
             let (kernel, lambda) = decode(point);
-            let mut lower = arguments.clone();
-            for (index, mut row) in lower.rows_mut().into_iter().enumerate() {
-                row.slice_mut(s![..=index])
-                    .mapv_inplace(|argument| kernel.at(argument));
-            }
-            leave_one_out_residuals(lower.view(), targets.view(), lambda)
+            let mut matrix = arguments.clone();
+            kernel.apply(&mut matrix, 1.0);
+            leave_one_out_residuals(matrix.view(), targets.view(), lambda)
                 .map_or(f64::INFINITY, |residuals| {
                     residuals.fold(0.0, |sum, r| sum + r * r)
                 })

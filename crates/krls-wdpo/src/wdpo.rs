@@ -140,17 +140,19 @@ impl Wdpo {
             if round % self.competition_rounds == 0 {
                 steps.compete();
             }
-            if stalled < self.patience {
+            let is_hoo = stalled == self.patience;
+            if is_hoo {
+                pack.fill_with(|| hunt.scattered());
+            } else {
                 pack.iter_mut()
                     .for_each(|dog| hunt.follow_alpha(dog, self.spread));
-            } else {
-                pack.fill_with(|| hunt.scattered());
-                steps = StepSizes::new(bounds.len());
-                stalled = 0;
             }
             hunt.evaluate(&pack);
             let has_gained = before - hunt.alpha.value > LEAST_GAIN * hunt.alpha.value.abs();
-            stalled = if has_gained { 0 } else { stalled + 1 };
+            if is_hoo && has_gained {
+                steps = StepSizes::new(bounds.len());
+            }
+            stalled = if is_hoo || has_gained { 0 } else { stalled + 1 };
         }
         Ok(hunt.alpha)
     }
