@@ -64,6 +64,8 @@ def peer(job: str, name: str) -> Callable[[Prepare], Prepare]:
 
 def main(script: str) -> None:
     """Times every registered peer of the topic that `script` is named after."""
+    if "--imports-only" in sys.argv:
+        return
     path = Path(script).resolve()
     folder = path.parents[2] / "target" / "bench" / path.stem
     if not (folder / "cases.json").exists():

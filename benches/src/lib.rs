@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use criterion::{Criterion, SamplingMode};
-use ndarray::{Array, ArrayBase, Data, Dimension, ShapeBuilder};
+use ndarray::{Array, Array2, ArrayBase, Data, Dimension, ShapeBuilder};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use serde::Serialize;
@@ -31,6 +31,7 @@ pub struct Case<'a> {
     record: Record,
     threads: Vec<usize>,
     inputs: Vec<(String, Vec<u8>)>,
+    is_in_child: bool,
 }
 
 /// The kind of multiply-add whose peak rate a case is compared with.
@@ -62,6 +63,15 @@ struct Record {
 pub fn noise<S: ShapeBuilder>(shape: S, seed: u64) -> Array<u8, S::Dim> {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
     Array::from_shape_simple_fn(shape, || random.random())
+}
+
+/// Samples scattered about one point a class, with their labels: sample `i` is in class `i % classes`.
+pub fn blobs(count: usize, features: usize, classes: usize) -> (Array2<f32>, Vec<usize>) {
+    let (centres, scatter) = (noise((classes, features), 1), noise((count, features), 2));
+    let samples = Array2::from_shape_fn((count, features), |(sample, feature)| {
+        f32::from(centres[(sample % classes, feature)]) + f32::from(scatter[(sample, feature)])
+    });
+    (samples, (0..count).map(|sample| sample % classes).collect())
 }
 
 impl Bench {
@@ -101,6 +111,7 @@ impl Bench {
             record,
             threads: vec![1],
             inputs: Vec::new(),
+            is_in_child: false,
         }
     }
 
@@ -173,6 +184,12 @@ impl Case<'_> {
         self
     }
 
+    /// Says that another process does the work, so that this one's memory is not reported.
+    pub fn in_child_process(mut self) -> Self {
+        self.is_in_child = true;
+        self
+    }
+
     /// Times `work` and records the result.
     pub fn run<T>(self, mut work: impl FnMut() -> T + Send) {
         let bench = self.bench;
@@ -188,7 +205,7 @@ impl Case<'_> {
             let restarted = fs::write("/proc/self/clear_refs", "5").is_ok();
             if let Some(seconds) = bench.time(&record, &mut work) {
                 record.seconds = seconds;
-                record.megabytes = peak_megabytes().filter(|_| restarted);
+                record.megabytes = peak_megabytes().filter(|_| restarted && !self.is_in_child);
                 bench.records.push(record);
             }
         }
