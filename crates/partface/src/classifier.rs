@@ -6,8 +6,9 @@ use std::io;
 
 use array_algebra::Samples;
 use bytes::Bytes;
+use face_baselines::Baseline;
 use fcm_prune::PruneParams;
-use forest::{Forest, ForestParams};
+use forest::{Forest, ForestParams, Splits};
 use krls_wdpo::KrlsParams;
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
@@ -19,6 +20,8 @@ use least_squares::LeastSquares;
 /// How features become one score a person.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Classifier {
+    /// One of the papers' comparison classifiers.
+    Baseline(Baseline),
     /// A random forest, ordinary or oblique.
     Forest(ForestParams),
     /// Kernel least squares. Counts of codes are square-rooted first.
@@ -33,6 +36,7 @@ pub enum Classifier {
 /// A fitted classifier.
 #[derive(Debug)]
 pub(crate) enum Scorer {
+    Baseline(face_baselines::Model),
     Forest(Forest),
     Krls(LeastSquares),
 }
@@ -49,6 +53,7 @@ impl Classifier {
             &Self::Krls { params, pruning } => Scorer::Krls(LeastSquares::fit(
                 params, pruning, settings, samples, people,
             )?),
+            Self::Baseline(baseline) => Scorer::Baseline(baseline.fit_samples(samples, people)?),
             Self::Forest(params) => Scorer::Forest(
                 ForestParams {
                     seed,
@@ -60,9 +65,25 @@ impl Classifier {
     }
 
     /// Roughly the bytes that a fit needs beside the features.
-    pub(crate) fn memory_needed(&self, faces: f64, _people: f64, row: Row) -> f64 {
+    pub(crate) fn memory_needed(&self, faces: f64, people: f64, row: Row) -> f64 {
         match self {
-            Self::Forest(_) => faces * row.stored as f64,
+            Self::Baseline(Baseline::ChiSquare) => 6.0 * faces * row.stored as f64,
+            Self::Baseline(Baseline::Svm(_)) => {
+                4.0 * people * row.length as f64 + 12.0 * faces * faces
+            }
+            Self::Baseline(Baseline::Pca(_) | Baseline::Lda(_) | Baseline::Ica(_)) => {
+                12.0 * faces * row.length as f64
+            }
+            Self::Baseline(_) => 80.0 * faces * row.length as f64,
+            Self::Forest(ForestParams {
+                splits: Splits::Oblique(oblique),
+                ..
+            }) => {
+                let gram = 4.0 * faces.min(2048.0).powi(2);
+                faces * row.bytes
+                    + gram * (oblique.groups as f64 + 6.0 * rayon::current_num_threads() as f64)
+            }
+            Self::Forest(_) => faces * row.bytes,
             Self::Krls { .. } => 4.0 * faces * row.length as f64 + 48.0 * faces * faces,
         }
     }
@@ -71,6 +92,7 @@ impl Classifier {
 impl Scorer {
     pub(crate) fn people(&self) -> usize {
         match self {
+            Self::Baseline(model) => model.classes(),
             Self::Forest(forest) => forest.classes(),
             Self::Krls(krls) => krls.model.class_count(),
         }
@@ -78,6 +100,7 @@ impl Scorer {
 
     pub(crate) fn score(&self, probes: Samples) -> Result<Array2<f32>> {
         Ok(match self {
+            Self::Baseline(model) => model.score(probes)?,
             Self::Forest(forest) => forest.score(probes)?,
             Self::Krls(krls) => krls.score(probes)?,
         })
@@ -92,6 +115,7 @@ impl Scorer {
 
     pub(crate) fn write(&self, out: &mut dyn io::Write) -> Result<()> {
         let bytes = match self {
+            Self::Baseline(model) => postcard::to_stdvec(model)?,
             Self::Forest(forest) => postcard::to_stdvec(forest)?,
             Self::Krls(krls) => postcard::to_stdvec(krls)?,
         };
@@ -100,6 +124,7 @@ impl Scorer {
 
     pub(crate) fn read(classifier: &Classifier, bytes: Bytes) -> Result<Self> {
         Ok(match classifier {
+            Classifier::Baseline(_) => Self::Baseline(postcard::from_bytes(&bytes)?),
             Classifier::Forest(_) => Self::Forest(postcard::from_bytes(&bytes)?),
             Classifier::Krls { .. } => Self::Krls(postcard::from_bytes(&bytes)?),
         })

@@ -49,6 +49,8 @@ pub enum Error {
     #[error(transparent)]
     Histograms(#[from] hash_hist::Error),
     #[error(transparent)]
+    Baseline(#[from] face_baselines::Error),
+    #[error(transparent)]
     Forest(#[from] forest::Error),
     #[error(transparent)]
     Gabor(#[from] gabor_fft::Error),

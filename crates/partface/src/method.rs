@@ -1,12 +1,15 @@
 //! The table of methods. Each is put together here and nowhere else.
 
+use std::collections::HashSet;
+
+use face_baselines::{Baseline, IcaParams, Lasso, LdaParams, NnaodlParams, PcaParams, SvmParams};
 use fcm_prune::PruneParams;
 use forest::{ForestParams, ObliqueParams};
 use gabor_fft::GaborParams;
 use hash_hist::Blocks;
 use krls_wdpo::{Kernel, KrlsParams};
 use ndarray::ArrayView2;
-use pca_conv::NetworkParams;
+use pca_conv::{Learner, NetworkParams};
 
 use crate::{Classifier, CodeFeatures, Error, Features, GaborFeatures, Result, Settings, Size};
 
@@ -16,8 +19,10 @@ pub struct Method {
     name: &'static str,
     summary: &'static str,
     origin: Origin,
-    recipe: fn(&Photos) -> (Size, Features, Classifier),
+    recipe: fn(&Photos) -> Recipe,
 }
+
+type Recipe = (Size, Features, Classifier);
 
 /// Whose design a method is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,70 +40,113 @@ static METHODS: &[Method] = &[
         name: "mmpcanet",
         summary: "Fused PCANet with a spatial pyramid, and a random forest",
         origin: Origin::Paper,
-        recipe: |photos| (photos.at_most(PYRAMID_PIXELS), pyramid(), forest()),
+        recipe: |photos| photos.mmpcanet(forest()),
     },
     Method {
         name: "mmpcanet-oblique",
         summary: "MMPCANet's features, and a forest of oblique trees",
         origin: Origin::Ours,
-        recipe: |photos| (photos.at_most(PYRAMID_PIXELS), pyramid(), oblique_forest()),
+        recipe: |photos| photos.mmpcanet(oblique_forest()),
     },
     Method {
         name: "mmpcanet-krls",
         summary: "MMPCANet's features, and linear kernel least squares",
         origin: Origin::Ours,
-        recipe: |photos| {
-            (
-                photos.at_most(PYRAMID_PIXELS),
-                pyramid(),
-                krls(Kernel::Linear, None),
-            )
-        },
+        recipe: |photos| photos.mmpcanet(krls(Kernel::Linear, None)),
+    },
+    Method {
+        name: "mmpcanet-svm",
+        summary: "MMPCANet's features, and a linear SVM",
+        origin: Origin::Paper,
+        recipe: |photos| photos.mmpcanet(svm()),
     },
     Method {
         name: "mpcanet",
         summary: "PCANet with multi-layer fusion, and a random forest",
         origin: Origin::Paper,
-        recipe: |photos| {
-            (
-                photos.at_most(BLOCK_PIXELS),
-                blocks(NetworkParams::mpcanet(), 7),
-                forest(),
-            )
-        },
+        recipe: |photos| photos.mpcanet(NetworkParams::mpcanet(), BLOCK_PIXELS),
     },
     Method {
         name: "mpcanet3",
         summary: "MPCANet with a third stage",
         origin: Origin::Paper,
-        recipe: |photos| {
-            (
-                photos.at_most(DEEP_PIXELS),
-                blocks(NetworkParams::mpcanet3(), 7),
-                forest(),
-            )
-        },
+        recipe: |photos| photos.mpcanet(NetworkParams::mpcanet3(), DEEP_PIXELS),
     },
-    Method {
-        name: "fourier-gabor",
+    Method { name: "pcanet", summary: "PCANet, with a linear SVM, or chi-square for one photo a person", origin: Origin::Paper, recipe: |photos| photos.pcanet(Learner::Pca), },
+Method { name: "2dpcanet", summary: "PCANet with filters from 2DPCA", origin: Origin::Paper, recipe: |photos| photos.pcanet(Learner::TwoDimensional), },
+Method { name: "l1-2d2pcanet", summary: "PCANet with filters from two-directional 2DPCA in the L1 norm", origin: Origin::Paper, recipe: |photos| photos.pcanet(Learner::L1TwoDimensional), },
+Method { name: "fourier-gabor",
         summary: "Selected Gabor magnitudes, and kernel least squares tuned by WDPO",
         origin: Origin::StandIn,
-        recipe: |_| {
-            (
-                GABOR_SIZE,
-                gabor(Some(GABOR_KEPT)),
-                krls(KrlsParams::default().kernel, None),
-            )
-        },
+        recipe: |_| fourier_gabor(None),
     },
     Method {
         name: "fourier-gabor-fcm",
         summary: "Fourier-Gabor, after fuzzy c-means has deleted or mended anomalous photos",
         origin: Origin::StandIn,
-        recipe: |_| {
-            let classifier = krls(KrlsParams::default().kernel, Some(PruneParams::default()));
-            (GABOR_SIZE, gabor(Some(GABOR_KEPT)), classifier)
+        recipe: |_| fourier_gabor(Some(PruneParams::default())),
+    },
+    Method {
+        name: "gabor-svm",
+        summary: "Gabor magnitudes, and a linear SVM",
+        origin: Origin::Paper,
+        recipe: |_| (GABOR_SIZE, gabor(None), svm()),
+    },
+    Method {
+        name: "pca",
+        summary: "Eigenfaces",
+        origin: Origin::Paper,
+        recipe: |photos| {
+            photos.pixels(SUBSPACE_PIXELS,
+                Baseline::Pca(PcaParams::default()),
+            )
         },
+    },
+    Method {
+        name: "lda",
+        summary: "Fisherfaces",
+        origin: Origin::Paper,
+        recipe: |photos| {
+            photos.pixels(SUBSPACE_PIXELS,
+                Baseline::Lda(LdaParams::default()),
+            )
+        },
+    },
+    Method {
+        name: "ica",
+        summary: "Independent components after PCA",
+        origin: Origin::Paper,
+        recipe: |photos| {
+            photos.pixels(SUBSPACE_PIXELS,
+                Baseline::Ica(IcaParams::default()),
+            )
+        },
+    },
+    Method {
+        name: "src",
+        summary: "Sparse representation, with an identity block for occlusion",
+        origin: Origin::Paper,
+        recipe: |photos| {
+            photos.pixels(REGRESSION_PIXELS,
+                Baseline::Src(Lasso::default()),
+            )
+        },
+    },
+    Method {
+        name: "esrc",
+        summary: "Sparse representation, with variation that all people share",
+        origin: Origin::Paper,
+        recipe: |photos| {
+            photos.pixels(REGRESSION_PIXELS,
+                Baseline::Esrc(Lasso::default()),
+            )
+        },
+    },
+    Method {
+        name: "nnaodl",
+        summary: "Nuclear-norm regression with learned error images",
+        origin: Origin::StandIn,
+        recipe: |photos| { let shape = photos.at_most(REGRESSION_PIXELS).shape(); photos.pixels(REGRESSION_PIXELS, Baseline::Nnaodl(NnaodlParams::new(shape))) },
     },
 ];
 
@@ -158,8 +206,13 @@ impl Method {
 const PYRAMID_PIXELS: usize = 150 * 200;
 /// Without a pyramid, features grow with the image.
 const BLOCK_PIXELS: usize = 64 * 88;
+/// One photo a person leaves room for more detail.
+const MATCHING_PIXELS: usize = 1 << 15;
 /// Three stages give nine times the code maps of two.
 const DEEP_PIXELS: usize = 32 * 44;
+const SUBSPACE_PIXELS: usize = 46 * 56;
+/// Each probe costs a regression on this many pixels.
+const REGRESSION_PIXELS: usize = 30 * 42;
 const PYRAMID_LEVELS: usize = 3;
 const GABOR_SIZE: Size = Size::new(40, 40);
 const GABOR_KEPT: usize = 80_000;
@@ -167,10 +220,11 @@ const GABOR_KEPT: usize = 80_000;
 /// All that a recipe may know of a training set.
 struct Photos {
     median_size: Size,
+ one_each: bool,
 }
 
 impl Photos {
-    fn new(faces: &[ArrayView2<u8>], _people: &[usize]) -> Self {
+    fn new(faces: &[ArrayView2<u8>], people: &[usize]) -> Self {
         let median = |side: fn(&ArrayView2<u8>) -> usize| {
             let mut sides: Vec<usize> = faces.iter().map(side).collect();
             sides.sort_unstable();
@@ -178,6 +232,7 @@ impl Photos {
         };
         Self {
             median_size: Size::new(median(|face| face.ncols()), median(|face| face.nrows())),
+one_each: HashSet::<&usize>::from_iter(people).len() == people.len(),
         }
     }
 
@@ -188,6 +243,29 @@ impl Photos {
             .min(1.0);
         let side = |side: usize| ((side as f64 * scale).round() as usize).clamp(8, 1024);
         Size::new(side(self.median_size.width), side(self.median_size.height))
+    }
+
+    fn mmpcanet(&self, classifier: Classifier) -> Recipe {
+        let features = codes(NetworkParams::mmpcanet(), 7, Some(PYRAMID_LEVELS));
+        (self.at_most(PYRAMID_PIXELS), features, classifier)
+    }
+
+    fn mpcanet(&self, network: NetworkParams, pixels: usize) -> Recipe {
+        (self.at_most(pixels), codes(network, 7, None), forest())
+    }
+
+    /// With one photo a person an SVM has nothing to learn, so PCANet's authors match by chi-square.
+    fn pcanet(&self, learner: Learner) -> Recipe {
+        let network = NetworkParams { learner, ..NetworkParams::pcanet() };
+        if self.one_each {
+            let nearest = Classifier::Baseline(Baseline::ChiSquare);
+            return (self.at_most(MATCHING_PIXELS), codes(network, 8, None), nearest);
+        }
+        (self.at_most(BLOCK_PIXELS), codes(network, 7, None), svm())
+    }
+
+    fn pixels(&self, pixels: usize, baseline: Baseline) -> Recipe {
+        (self.at_most(pixels), Features::Pixels, Classifier::Baseline(baseline))
     }
 }
 
@@ -200,12 +278,8 @@ fn codes(network: NetworkParams, block: usize, pyramid_levels: Option<usize>) ->
     })
 }
 
-fn blocks(network: NetworkParams, block: usize) -> Features {
-    codes(network, block, None)
-}
-
-fn pyramid() -> Features {
-    codes(NetworkParams::mmpcanet(), 7, Some(PYRAMID_LEVELS))
+fn fourier_gabor(pruning: Option<PruneParams>) -> Recipe {
+    (GABOR_SIZE, gabor(Some(GABOR_KEPT)), krls(KrlsParams::default().kernel, pruning))
 }
 
 fn gabor(keep: Option<usize>) -> Features {
@@ -223,6 +297,10 @@ fn krls(kernel: Kernel, pruning: Option<PruneParams>) -> Classifier {
         },
         pruning,
     }
+}
+
+fn svm() -> Classifier {
+    Classifier::Baseline(Baseline::Svm(SvmParams::default()))
 }
 
 fn forest() -> Classifier {

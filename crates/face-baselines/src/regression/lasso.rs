@@ -1,0 +1,106 @@
+//! The Lasso, with or without an identity block for gross errors.
+
+use array_algebra::{Samples, SamplesError};
+use ndarray::{Array2, ArrayView2, ArrayViewMut2, Axis};
+use serde::{Deserialize, Serialize};
+
+use super::dictionary::{Dictionary, Problem};
+use crate::error::{expect_count, expect_within};
+use crate::{Result, dense};
+
+/// The problem min ½|y − xA − e|² + λ(|x|₁ + |e|₁), where the target y and each row of A are first
+/// scaled to length one.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Lasso {
+    /// λ.
+    pub penalty: f32,
+    /// Whether there is an e, which takes up what covers part of the target.
+    pub identity_block: bool,
+    /// The steps of ADMM.
+    pub iterations: usize,
+}
+
+impl Default for Lasso {
+    fn default() -> Self {
+        Self {
+            penalty: 0.001,
+            identity_block: true,
+            iterations: 100,
+        }
+    }
+}
+
+fn knob(name: &str, default: f32) -> f32 {
+    std::env::var(name).map_or(default, |v| v.parse().unwrap())
+}
+
+impl Lasso {
+    /// Targets × atoms: each target's x, in the units of the samples as given. Its e is the rest
+    /// of the scaled target, with each entry moved toward zero by λ.
+    pub fn solve(&self, atoms: ArrayView2<f32>, targets: ArrayView2<f32>) -> Result<Array2<f32>> {
+        self.check()?;
+        if atoms.nrows() == 0 {
+            return Err(SamplesError::Empty.into());
+        }
+        Samples::Reals(atoms).check(atoms.ncols())?;
+        Samples::Reals(targets).check(atoms.ncols())?;
+        let (mut atoms, mut targets) = (dense::all_rows(atoms.into())?, targets.to_owned());
+        let atom_lengths = dense::normalise_rows(&mut atoms);
+        let target_lengths = dense::normalise_rows(&mut targets).insert_axis(Axis(1));
+        let coefficients = self.regress(&Dictionary::new(atoms.view())?, targets.view())?;
+        Ok(coefficients * target_lengths * atom_lengths.mapv(dense::reciprocal))
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        expect_within("`penalty`", self.penalty.into(), 0.000001..=1.0)?;
+        expect_count("`iterations`", self.iterations, 10_000)
+    }
+
+    pub(super) fn regress(
+        &self,
+        dictionary: &Dictionary,
+        targets: ArrayView2<f32>,
+    ) -> Result<Array2<f32>> {
+        // ADMM is quickest when each step's thresholds are near the sizes of what they act on.
+        let coefficient_step = knob("TX", 0.03);
+        let error_step = knob("TE", 0.1) / (targets.ncols() as f32).sqrt();
+        let residual_stiffness = if self.identity_block {
+            self.penalty / error_step
+        } else {
+            1.0
+        };
+        // Minimising over e leaves Huber's loss of the residual.
+        let huber = |mut values: ArrayViewMut2<f32>| {
+            let share = (1.0 + residual_stiffness).recip();
+            values.mapv_inplace(|value| shrink(value, (value.abs() * share).min(error_step)));
+            Ok(())
+        };
+        let sparsify = |mut values: ArrayViewMut2<f32>| {
+            values.mapv_inplace(|value| shrink(value, coefficient_step));
+            Ok(())
+        };
+        dictionary.solve(
+            targets,
+            &Problem {
+                residual: self.identity_block.then_some(&huber),
+                coefficients: &sparsify,
+                stiffness: self.penalty / coefficient_step / residual_stiffness,
+                iterations: self.iterations,
+            },
+        )
+    }
+
+    /// The part of a residual that e does not take up.
+    pub(super) fn noise(&self, residual: f32) -> f32 {
+        if self.identity_block {
+            residual.clamp(-self.penalty, self.penalty)
+        } else {
+            residual
+        }
+    }
+}
+
+/// Moves `value` toward zero by `amount`, and no further than zero.
+fn shrink(value: f32, amount: f32) -> f32 {
+    (value.abs() - amount).max(0.0).copysign(value)
+}
