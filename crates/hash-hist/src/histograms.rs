@@ -165,27 +165,28 @@ impl<C: Code> Counter<'_, C> {
 
     /// Adds the codes of one row of blocks to `counts`.
     pub(crate) fn count_row<N: Count>(&self, row: usize, counts: &mut [N]) {
-        // A known width unrolls into one load and one increment a pixel.
-        match self.blocks.size().1 {
-            7 => self.count_in_runs::<N, 7>(row, counts),
-            width if width % 8 == 0 => self.count_in_runs::<N, 8>(row, counts),
-            width if width % 5 == 0 => self.count_in_runs::<N, 5>(row, counts),
-            width if width % 3 == 0 => self.count_in_runs::<N, 3>(row, counts),
-            width if width % 2 == 0 => self.count_in_runs::<N, 2>(row, counts),
-            _ => self.count_in_runs::<N, 1>(row, counts),
+        // A known number of lines unrolls into one load and one increment a pixel.
+        match self.blocks.size().0 {
+            lines if lines % 7 == 0 => self.count_lines::<N, 7>(row, counts),
+            lines if lines % 5 == 0 => self.count_lines::<N, 5>(row, counts),
+            lines if lines % 4 == 0 => self.count_lines::<N, 4>(row, counts),
+            lines if lines % 3 == 0 => self.count_lines::<N, 3>(row, counts),
+            _ => self.count_lines::<N, 1>(row, counts),
         }
     }
 
     /// Neighbouring pixels often share a code, and increments of one bin wait for each other.
-    /// Going across the blocks, a short run in each, keeps several bins in flight.
-    fn count_in_runs<N: Count, const RUN: usize>(&self, row: usize, counts: &mut [N]) {
-        let (stride, mask) = (self.blocks.stride().1, self.bins - 1);
-        for line in self.lines(row) {
-            for offset in (0..self.blocks.size().1).step_by(RUN) {
-                for (column, bins) in counts.chunks_exact_mut(self.bins).enumerate() {
-                    let bins = &mut bins[..=mask];
-                    for &code in &line[offset + column * stride..][..RUN] {
-                        bins[code.into() & mask] += N::from(1);
+    /// Going across the blocks, a short column in each, keeps several bins in flight.
+    fn count_lines<N: Count, const LINES: usize>(&self, row: usize, counts: &mut [N]) {
+        let (size, stride) = (self.blocks.size(), self.blocks.stride());
+        for top in (row * stride.0..).take(size.0).step_by(LINES) {
+            let lines: [&[C]; LINES] =
+                std::array::from_fn(|line| &self.codes[(top + line) * self.width..][..self.width]);
+            for offset in 0..size.1 {
+                for column in 0..self.grid.1 {
+                    let bins = &mut counts[column * self.bins..];
+                    for line in lines {
+                        bins[line[offset + column * stride.1].into()] += N::from(1);
                     }
                 }
             }

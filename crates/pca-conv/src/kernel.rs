@@ -1,44 +1,22 @@
 //! Correlation in 16-bit fixed point.
 //!
-//! A processor multiplies pairs of 16-bit values and adds each pair in one instruction. So taps go
-//! in pairs, side by side or (in an odd last column) one above the other, and a band of the input
-//! is laid out twice, with each pixel beside its right neighbour and beside its lower one. A pair
-//! of taps is then one load at a fixed offset. The band is one long row: outputs that straddle two
-//! rows are computed and dropped, which costs less than a remainder loop on each row.
+//! A filter that sums to zero is a weighted sum of differences between neighbouring pixels: across
+//! each of its rows, and down its last column. That takes one product fewer than it has taps, and
+//! gives exactly zero on a flat patch. A processor multiplies two pairs of 16-bit values and adds
+//! them in one step, so a band of the input is laid out as pairs of differences, once across and
+//! once down, and two products are one load at a fixed offset. The band is one long row: outputs
+//! that straddle two rows are dropped, which costs less than a remainder loop on each row.
 
 use fearless_simd::{Level, dispatch, prelude::*};
 use fearless_simd_macros::simd;
-use ndarray::{ArrayView2, Axis};
 
-use crate::{Border, StageShape, plane::Plane};
+use crate::bank::{Bank, GROUP};
+use crate::{Border, plane::Plane};
 
-/// What a filter's absolute weights sum to before rounding. After rounding they stay below 2¹⁶, so
-/// a sum over 16-bit inputs fits 32 bits; and as they sum to zero, each fits 16.
-const WEIGHT_SUM: f64 = 64_000.0;
-/// Filters that share each load. With two vectors of sums each, they fill half of AVX2's registers.
-const GROUP: usize = 4;
 /// Pixels in a band, so that its copies stay in the nearest caches.
 const BAND_PIXELS: usize = 4096;
 /// The most 16-bit lanes that any instruction set has.
 const MAX_LANES: usize = 32;
-
-/// A stage's filters, as the kernel reads them.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Bank {
-    pub(crate) shape: StageShape,
-    /// What an integer weight of 1 stands for, by filter.
-    pub(crate) units: Vec<f64>,
-    pairs: Vec<TapPair>,
-    /// Two 16-bit weights in each entry, by group of filters, then pair, then filter.
-    weights: Vec<i32>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct TapPair {
-    row: usize,
-    column: usize,
-    vertical: bool,
-}
 
 /// The kernel's working memory, and the instruction set that it runs on.
 #[derive(Debug)]
@@ -46,7 +24,7 @@ pub(crate) struct Buffers {
     pub(crate) level: Level,
     padded: Vec<i16>,
     paired: Vec<i16>,
-    offsets: Vec<u32>,
+    offsets: Vec<usize>,
     codes: Vec<u16>,
     responses: Vec<i16>,
 }
@@ -81,49 +59,6 @@ impl<'a> Band<'a> {
 }
 
 impl Bank {
-    /// `filters` has one row of finite taps a filter.
-    pub(crate) fn new(shape: StageShape, filters: ArrayView2<f32>) -> Self {
-        let pair = |row, column, vertical| TapPair {
-            row,
-            column,
-            vertical,
-        };
-        let mut pairs = Vec::new();
-        for row in 0..shape.rows {
-            pairs.extend((0..shape.columns / 2).map(|half| pair(row, 2 * half, false)));
-            if shape.columns % 2 == 1 && row % 2 == 0 {
-                pairs.push(pair(row, shape.columns - 1, true));
-            }
-        }
-        let (integers, units): (Vec<_>, Vec<_>) = filters
-            .axis_iter(Axis(0))
-            .map(|filter| quantise(&filter.to_vec()))
-            .unzip();
-        let mut weights = Vec::new();
-        for group in integers.chunks(GROUP) {
-            for pair in &pairs {
-                let first = pair.row * shape.columns + pair.column;
-                let second = first + if pair.vertical { shape.columns } else { 1 };
-                weights.extend(group.iter().map(|filter| {
-                    let both = [filter[first], filter.get(second).copied().unwrap_or(0)];
-                    bytemuck::cast::<[i16; 2], i32>(both)
-                }));
-            }
-        }
-        Self {
-            shape,
-            units,
-            pairs,
-            weights,
-        }
-    }
-
-    /// The right shift that fits every response to `input` in 16 bits. It is the same for all
-    /// 8-bit images, so that the first stage's responses depend on their own patch alone.
-    pub(crate) fn shift_for(input: &Plane) -> u32 {
-        input.peak().max(u8::MAX.into()).ilog2() + 2
-    }
-
     /// Hands `sink` the sign codes of `input`, a band at a time, and with a `shift` the responses.
     pub(crate) fn correlate(
         &self,
@@ -139,7 +74,7 @@ impl Bank {
             let rows = band_rows.min(input.rows - first_row);
             let outputs = (rows * stride).next_multiple_of(MAX_LANES);
             let inputs = (outputs + self.shape.rows * stride).next_multiple_of(MAX_LANES);
-            let padded = at_least(&mut buffers.padded, inputs + stride);
+            let padded = at_least(&mut buffers.padded, inputs + 2 * stride);
             self.pad(
                 input,
                 border,
@@ -150,7 +85,7 @@ impl Bank {
             buffers.offsets.clear();
             buffers.offsets.extend(self.pairs.iter().map(|pair| {
                 let layout = usize::from(pair.vertical) * inputs;
-                (2 * (layout + pair.row * stride + pair.column)) as u32
+                2 * (layout + pair.row * stride + pair.column)
             }));
             let paired = at_least(&mut buffers.paired, 4 * inputs);
             let codes = at_least(&mut buffers.codes, outputs);
@@ -207,27 +142,6 @@ impl Default for Buffers {
     }
 }
 
-/// The filter less its mean, as integers that sum to exactly zero, and their unit.
-pub(crate) fn quantise(filter: &[f32]) -> (Vec<i16>, f64) {
-    let mean = filter.iter().copied().map(f64::from).sum::<f64>() / filter.len() as f64;
-    let centred = || filter.iter().map(|&tap| f64::from(tap) - mean);
-    let unit = centred().map(f64::abs).sum::<f64>() / WEIGHT_SUM;
-    if unit == 0.0 {
-        return (vec![0; filter.len()], 1.0);
-    }
-    // Round every tap down, then raise those that lost most until the sum is zero again.
-    let exact: Vec<f64> = centred().map(|tap| tap / unit).collect();
-    let mut taps: Vec<i16> = exact.iter().map(|tap| tap.floor() as i16).collect();
-    let lost = |tap: usize| exact[tap] - exact[tap].floor();
-    let mut order: Vec<usize> = (0..taps.len()).collect();
-    order.sort_by(|&a, &b| lost(b).total_cmp(&lost(a)));
-    let deficit = -taps.iter().copied().map(i32::from).sum::<i32>();
-    for &tap in order.iter().take(deficit.max(0) as usize) {
-        taps[tap] += 1;
-    }
-    (taps, unit)
-}
-
 fn at_least<T: Copy + Default>(buffer: &mut Vec<T>, length: usize) -> &mut [T] {
     if buffer.len() < length {
         buffer.resize(length, T::default());
@@ -238,22 +152,24 @@ fn at_least<T: Copy + Default>(buffer: &mut Vec<T>, length: usize) -> &mut [T] {
 #[derive(Clone, Copy)]
 struct Job<'a> {
     paired: &'a [i16],
-    offsets: &'a [u32],
+    offsets: &'a [usize],
     shift: Option<u32>,
 }
 
-/// Writes each pixel with its right neighbour, then each pixel with its lower neighbour.
+/// Writes the two differences that follow each pixel to the right, then those that follow it down.
 #[simd]
 fn pair_up<S: Simd>(simd: S, padded: &[i16], stride: usize, paired: &mut [i16]) {
     let lanes = S::i16s::LEN;
-    let (beside, below) = paired.split_at_mut(paired.len() / 2);
-    for (layout, distance) in [(beside, 1), (below, stride)] {
-        let sources = padded
-            .chunks_exact(lanes)
-            .zip(padded[distance..].chunks_exact(lanes));
-        for (out, (own, other)) in layout.chunks_exact_mut(2 * lanes).zip(sources) {
-            let own = S::i16s::from_slice(simd, own);
-            let (low, high) = own.interleave(S::i16s::from_slice(simd, other));
+    let (across, down) = paired.split_at_mut(paired.len() / 2);
+    for (layout, distance) in [(across, 1), (down, stride)] {
+        let [own, next, last] = [0, 1, 2].map(|step| padded[step * distance..].chunks_exact(lanes));
+        for (out, (own, (next, last))) in layout
+            .chunks_exact_mut(2 * lanes)
+            .zip(own.zip(next.zip(last)))
+        {
+            let next = S::i16s::from_slice(simd, next);
+            let first = S::i16s::from_slice(simd, own) - next;
+            let (low, high) = first.interleave(next - S::i16s::from_slice(simd, last));
             low.store_slice(&mut out[..lanes]);
             high.store_slice(&mut out[lanes..]);
         }
@@ -268,7 +184,6 @@ fn correlate_band<S: Simd>(
     codes: &mut [u16],
     responses: &mut [i16],
 ) {
-    codes.fill(0);
     for (group, weights) in weights.chunks(GROUP * job.offsets.len()).enumerate() {
         let first = group * GROUP;
         match weights.len() / job.offsets.len() {
@@ -291,25 +206,27 @@ fn correlate_group<S: Simd, const N: usize>(
     responses: &mut [i16],
 ) {
     let (lanes, outputs) = (S::i16s::LEN, codes.len());
-    let weights = weights.as_chunks::<N>().0;
+    let sources = job.offsets.iter().map(|&offset| &job.paired[offset..]);
+    let terms: Vec<Term<N>> = sources.zip(weights.as_chunks().0.iter().copied()).collect();
     let bits: [u16; N] = std::array::from_fn(|n| 1_u16.unbounded_shl((first + n) as u32));
     for (step, codes) in codes.chunks_exact_mut(lanes).enumerate() {
-        let window = &job.paired[2 * step * lanes..];
-        let mut sums = [[S::i32s::splat(simd, 0); 2]; N];
-        for (&offset, weights) in job.offsets.iter().zip(weights) {
-            let pixels = &window[offset as usize..offset as usize + 2 * lanes];
-            let low = S::i16s::from_slice(simd, &pixels[..lanes]);
-            let high = S::i16s::from_slice(simd, &pixels[lanes..]);
+        let start = 2 * step * lanes;
+        // Sums may wrap on the way, but the last fits, so it is exact.
+        let mut sums = products(simd, &terms[0], start);
+        for term in &terms[1..] {
+            let products = products(simd, term, start);
             for n in 0..N {
-                let weight: S::i16s = S::i32s::splat(simd, weights[n]).bitcast();
-                sums[n][0] += low.pairwise_dot_product(weight);
-                sums[n][1] += high.pairwise_dot_product(weight);
+                sums[n][0] += products[n][0];
+                sums[n][1] += products[n][1];
             }
         }
-        let mut code = S::u16s::from_slice(simd, codes);
+        let mut code = S::u16s::splat(simd, 0);
         for n in 0..N {
             let positive = sums[n][0].saturating_narrow(sums[n][1]).simd_gt(0);
             code |= positive.to_vector().cast_unsigned() & bits[n];
+        }
+        if first > 0 {
+            code |= S::u16s::from_slice(simd, codes);
         }
         code.store_slice(codes);
         if let Some(shift) = job.shift {
@@ -323,6 +240,33 @@ fn correlate_group<S: Simd, const N: usize>(
     }
 }
 
+/// A pair of differences for each output, and each filter's weights for that pair.
+type Term<'a, const N: usize> = (&'a [i16], [i32; N]);
+
+/// What `term` adds to each filter's two vectors of sums.
+#[inline(always)]
+fn products<S: Simd, const N: usize>(
+    simd: S,
+    (source, weights): &Term<N>,
+    start: usize,
+) -> [[S::i32s; 2]; N] {
+    let lanes = S::i16s::LEN;
+    let (low, high) = source[start..start + 2 * lanes].split_at(lanes);
+    let (low, high) = (
+        S::i16s::from_slice(simd, low),
+        S::i16s::from_slice(simd, high),
+    );
+    let mut products = [[S::i32s::splat(simd, 0); 2]; N];
+    for n in 0..N {
+        let weight: S::i16s = S::i32s::splat(simd, weights[n]).bitcast();
+        products[n] = [
+            low.pairwise_dot_product(weight),
+            high.pairwise_dot_product(weight),
+        ];
+    }
+    products
+}
+
 #[cfg(test)]
 mod tests {
     use ndarray::Array2;
@@ -331,6 +275,7 @@ mod tests {
 
     use super::*;
     use crate::test_support::{config, levels, random_plane, rng};
+    use crate::{StageShape, bank::quantise};
 
     fn naive(input: &Plane, taps: &[i16], shape: StageShape, border: Border) -> Array2<i64> {
         Array2::from_shape_fn(input.dim(), |(y, x)| {
@@ -351,9 +296,10 @@ mod tests {
         #![proptest_config(config())]
         #[test]
         fn equals_its_naive_twin_on_every_instruction_set(
-            filters in 1..=16_usize, rows in 1..=7_usize, columns in 2..=9_usize,
-            size in (1..90_usize, 1..90_usize), peak in 1..=i16::MAX, replicate: bool, seed: u64,
+            filters in 1..=16_usize, rows in 1..=7_usize, columns in 1..=9_usize,
+            size in (1..90_usize, 1..90_usize), peak in 1..1_i16 << 14, replicate: bool, seed: u64,
         ) {
+            prop_assume!(rows * columns > 1);
             let mut rng = rng(seed);
             let shape = StageShape { filters, rows, columns };
             let taps = Array2::from_shape_simple_fn((filters, rows * columns), || rng.random());

@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod bank;
 mod error;
 mod kernel;
 mod learn;

@@ -5,7 +5,7 @@ use ndarray::ArrayView2;
 /// An image or a response map. Each has its own unit, so precision does not fall with depth.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Plane {
-    /// Row-major values, never `i16::MIN`.
+    /// Row-major values, each of magnitude below 2¹⁴, so that differences fit too.
     pub(crate) values: Vec<i16>,
     pub(crate) rows: usize,
     pub(crate) columns: usize,

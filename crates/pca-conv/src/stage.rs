@@ -3,7 +3,8 @@
 use ndarray::{Array3, ArrayView2, ArrayView3};
 use serde::{Deserialize, Serialize};
 
-use crate::kernel::{Band, Bank, Buffers};
+use crate::bank::Bank;
+use crate::kernel::{Band, Buffers};
 use crate::params::check_bits;
 use crate::plane::Plane;
 use crate::{Border, Error, Result, Scratch, StageShape};
