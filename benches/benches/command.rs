@@ -32,15 +32,21 @@ fn main() {
         }
     };
     add_person("newcomer", 2000);
-    for photos in [800, 10_000] {
+    for (photos, limit) in [(800, 50), (10_000, 250)] {
         (0..photos / PHOTOS_EACH).for_each(|person| add_person("people", person));
         folder.run("enroll gallery people --crops");
-        let shape = format!("{photos}-photos");
-        let case = bench.case("identify-one", &shape).threads(&threads);
+        let case = bench
+            .case(
+                "identify-one",
+                format!("{photos} photos (limit {limit} ms)"),
+            )
+            .threads(&threads)
+            .in_child_process();
         case.run(|| folder.run("identify gallery probe.png"));
         bench
-            .case("add-a-person", &shape)
+            .case("add-a-person", format!("{photos} photos (limit 2 s)"))
             .threads(&threads)
+            .in_child_process()
             .run(|| {
                 // A change replaces the link, and leaves the gallery as it was for the next call.
                 fs::hard_link(folder.path.join("gallery"), folder.path.join("copy")).unwrap();
@@ -56,8 +62,9 @@ fn main() {
         folder.run("enroll whole orl");
         write_portrait(orl[0], &folder.path.join("portrait.jpg"));
         let case = bench
-            .case("identify-whole-photo", "12-megapixel-jpeg")
-            .threads(&threads);
+            .case("identify-whole-photo", "12-megapixel JPEG (limit 300 ms)")
+            .threads(&threads)
+            .in_child_process();
         case.run(|| folder.run("identify whole portrait.jpg"));
     }
     fs::remove_dir_all(&folder.path).unwrap();

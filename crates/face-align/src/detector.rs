@@ -16,7 +16,7 @@ use crate::{
 
 /// The photo is searched with its longer side shrunk to each of these: the network misses faces of
 /// more than about 300 pixels, and of fewer than 10.
-const SEARCH_SIDES: [usize; 2] = [800, 160];
+const SEARCH_SIDES: [usize; 2] = [640, 160];
 /// The upright pictures in which a find is looked at again, until one shows a face. Landmarks are
 /// steadiest in the first; a face behind both glasses and a scarf needs the second.
 const CLOSE_UPS: [CloseUp; 2] = [

@@ -98,7 +98,6 @@ fn pictures_without_a_face_are_never_a_match() {
 fn a_method_that_cannot_keep_the_promise_names_nobody() {
     let sandbox = Sandbox::new();
     sandbox.add_people("people", 1..=25, 1..=4);
-    sandbox.add_people("strangers", 26..=40, 1..=10);
     sandbox
         .run("enroll g people --crops --method pca")
         .ended(0, "pca needs 124 enrolled people");
@@ -108,9 +107,29 @@ fn a_method_that_cannot_keep_the_promise_names_nobody() {
     assert_eq!(named(&run.rows()), 0);
 
     assert_eq!(named(&sandbox.identify("g people --false-alarms 0.1")), 100);
-    assert!(named(&sandbox.identify("g strangers --false-alarms 0.1")) <= 15);
     sandbox
         .run("enroll g people --false-alarms 0.1")
         .succeeded();
     assert_eq!(named(&sandbox.identify("g people")), 100);
+}
+
+#[test]
+fn a_calibrated_method_keeps_the_rate_over_all_bundled_people_as_strangers() {
+    let sandbox = Sandbox::new();
+    for eighth in 0..8 {
+        sandbox.add_people(&format!("{eighth}"), 5 * eighth + 1..=5 * eighth + 5, 1..=4);
+    }
+    let false_alarms = (0..8).map(|strangers| {
+        let known: String = (0..8)
+            .filter(|eighth| *eighth != strangers)
+            .map(|eighth| format!("{eighth} "))
+            .collect();
+        sandbox
+            .run(&format!(
+                "enroll g{strangers} {known} --crops --method pca --false-alarms 0.1"
+            ))
+            .succeeded();
+        named(&sandbox.identify(&format!("g{strangers} {strangers}")))
+    });
+    assert!(false_alarms.sum::<usize>() <= 16);
 }
