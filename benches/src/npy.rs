@@ -16,6 +16,7 @@ macro_rules! elements {
     ($($rust:ty as $stored:ty = $dtype:literal),*) => {$(
         impl Element for $rust {
             const DTYPE: &'static str = $dtype;
+            #[inline]
             fn append_to(self, bytes: &mut Vec<u8>) {
                 bytes.extend((self as $stored).to_le_bytes());
             }

@@ -26,28 +26,44 @@ pub struct PruneParams {
     pub fuzzifier: f64,
     /// How clusters are tied to classes.
     pub clusters: Clusters,
-    /// When each clustering stops.
-    pub convergence: Convergence,
     /// The most rounds of clustering and changing, from 1 to 10,000. The default is 100.
     pub most_rounds: usize,
 }
 
 /// How clusters are tied to classes.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub enum Clusters {
-    /// A centre is shaped only by its class's samples, each as far as it belongs there. A stray
-    /// sample thus loses its hold on the centre, and no cluster can drift to another class.
+    /// A centre is its class's mean, refined once by weighting each sample as far as it belongs
+    /// there. A stray sample thus loses its hold, and no cluster can drift to another class.
     #[default]
     Anchored,
     /// Plain fuzzy c-means, started from the class means.
-    FromClassMeans,
+    FromClassMeans(Convergence),
     /// Plain fuzzy c-means from random memberships, as in the paper. A cluster then stands for the
     /// class that has the most membership in it.
     Random {
         /// The same seed gives the same result.
         seed: u64,
+        /// When each clustering stops.
+        convergence: Convergence,
     },
 }
+
+impl Clusters {
+    fn convergence(self) -> Convergence {
+        match self {
+            // More iterations feed on themselves, and push out good samples that are merely unusual.
+            Self::Anchored => Convergence {
+                tolerance: 0.0,
+                most_iterations: 2,
+            },
+            Self::FromClassMeans(convergence) | Self::Random { convergence, .. } => convergence,
+        }
+    }
+}
+
+/// About how many rounds pruning takes, for choosing how to hold the samples.
+const USUAL_ROUNDS: usize = 4;
 
 impl Default for PruneParams {
     fn default() -> Self {
@@ -57,10 +73,6 @@ impl Default for PruneParams {
             pull: 0.5,
             fuzzifier: 1.1,
             clusters: Clusters::Anchored,
-            convergence: Convergence {
-                tolerance: 1e-3,
-                most_iterations: 30,
-            },
             most_rounds: 100,
         }
     }
@@ -72,7 +84,8 @@ impl PruneParams {
         self.check()?;
         expect_count("labels", labels.len(), samples.nrows())?;
         let mut state = State::new(labels);
-        let centres = state.names.len() * self.convergence.most_iterations;
+        let centres =
+            state.names.len() * self.clusters.convergence().most_iterations * USUAL_ROUNDS;
         let mut space = Space::new(samples, centres)?;
         let mut pruning = Pruning::new(labels.len());
         for round in 0..self.most_rounds {
@@ -124,7 +137,7 @@ impl PruneParams {
         expect_within("pull", self.pull, 0.01..=1.0)?;
         expect_within("most_rounds", self.most_rounds as f64, 1.0..=1e4)?;
         check_fuzzifier(self.fuzzifier)?;
-        self.convergence.check()
+        self.clusters.convergence().check()
     }
 
     fn cluster(&self, space: &Space, state: &State) -> Result<Partition> {
@@ -138,10 +151,11 @@ impl PruneParams {
             f32::from(state.classes[sample] == class)
         }) * &kept;
         let start = match self.clusters {
-            Clusters::Random { seed } => random_weights(shape, self.fuzzifier, seed),
+            Clusters::Random { seed, .. } => random_weights(shape, self.fuzzifier, seed),
             _ => own.clone(),
         };
-        self.convergence
+        self.clusters
+            .convergence()
             .iterate(space, self.fuzzifier, start, |weights| {
                 match self.clusters {
                     Clusters::Anchored => *weights *= &own,

@@ -146,9 +146,9 @@ impl GaborBank {
         imaginary.resize(map.len(), 0.0);
         let parts = [&mut *map, imaginary];
         match self.params.reading {
-            Reading::Spatial if Waves::suit(filter) => {
-                self.waves.respond(spectrum, filter, narrow, parts)
-            }
+            Reading::Spatial if Waves::suit(filter) => self
+                .waves
+                .respond(self.level, spectrum, filter, narrow, parts),
             Reading::Spatial => self.fourier.respond(spectrum, filter, band, parts),
             Reading::Frequency => self.pass_band(spectrum, filter, parts),
         }
@@ -230,5 +230,46 @@ impl TryFrom<Stored> for GaborBank {
 
     fn try_from(Stored(params, size): Stored) -> Result<Self> {
         params.plan(size)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The integration tests compare the best instruction set with direct convolution.
+    #[test]
+    fn every_instruction_set_gives_the_same_features() {
+        let best = Level::new();
+        let levels = [
+            Some(Level::baseline()),
+            #[cfg(target_arch = "x86_64")]
+            best.as_sse4_2().map(Simd::level),
+            #[cfg(target_arch = "x86_64")]
+            best.as_avx2().map(Simd::level),
+        ];
+        for size in [(1, 1), (3, 17), (29, 8)] {
+            let image =
+                Array2::from_shape_fn(size, |(y, x)| (y * y * 31 + x * x * 17 + x * y) as u8);
+            let params = GaborParams {
+                square_root: false,
+                ..GaborParams::default()
+            };
+            let features = |level| {
+                GaborBank {
+                    level,
+                    ..GaborBank::new(params, size)
+                }
+                .features(&[image.view()])
+                .unwrap()
+            };
+            for &level in levels.iter().flatten() {
+                assert!(
+                    (features(level) - features(best))
+                        .iter()
+                        .all(|gap| gap.abs() < 1e-3)
+                );
+            }
+        }
     }
 }

@@ -6,7 +6,7 @@ use ndarray::{Array1, Array2, ArrayBase, ArrayView1, ArrayView2, Axis, Data, Ix2
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::error::{expect_count, expect_finite, expect_some, expect_within};
-use crate::products::{cross_products, make_distances, squared_lengths};
+use crate::products::{cross_products, distances, squared_lengths};
 use crate::{Error, Kernel, Result};
 
 /// A kernel least squares classifier, made by [`KrlsParams::train`](crate::KrlsParams::train).
@@ -62,12 +62,7 @@ impl Krls {
         } = &self.parts;
         let basis = as_rows(&self.parts.basis, self.feature_count());
         let mut values = if kernel.is_of_distance() {
-            let centred = &probes - &ArrayView1::from(centre);
-            let lengths = squared_lengths(centred.view());
-            expect_finite("probes", &lengths)?;
-            let mut products = cross_products(centred.view(), basis)?;
-            make_distances(&mut products, lengths.view(), self.basis_lengths.view());
-            products
+            distances(probes, centre, basis, self.basis_lengths.view())?
         } else {
             cross_products(probes, basis)?
         };

@@ -1,9 +1,10 @@
 //! The inner products and distances that kernels are functions of.
 
 use array_algebra::{gram, matmul};
-use ndarray::{Array1, Array2, ArrayView1, ArrayView2};
+use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis};
 
 use crate::Result;
+use crate::error::expect_finite;
 
 /// Samples with more features than this are multiplied in `f32`. Narrower ones give kernel
 /// matrices that are nearly singular and need `f64`, and cost little in it.
@@ -59,4 +60,29 @@ pub(crate) fn make_distances(
             *value = (left + right - 2.0 * *value).max(0.0)
         });
     }
+}
+
+/// The squared distance of each probe, less `centre`, from each row of `basis`.
+///
+/// Probes are centred a slab of columns at a time, so that the copy stays in the cache.
+pub(crate) fn distances(
+    probes: ArrayView2<f32>,
+    centre: &[f32],
+    basis: ArrayView2<f32>,
+    basis_lengths: ArrayView1<f64>,
+) -> Result<Array2<f64>> {
+    const SLAB: usize = 2048;
+    let mut products = Array2::zeros((probes.nrows(), basis.nrows()));
+    let mut lengths = Array1::zeros(probes.nrows());
+    let slabs = probes
+        .axis_chunks_iter(Axis(1), SLAB)
+        .zip(basis.axis_chunks_iter(Axis(1), SLAB));
+    for ((probes, basis), centre) in slabs.zip(centre.chunks(SLAB)) {
+        let centred = &probes - &ArrayView1::from(centre);
+        lengths += &squared_lengths(centred.view());
+        products += &cross_products(centred.view(), basis)?;
+    }
+    expect_finite("probes", &lengths)?;
+    make_distances(&mut products, lengths.view(), basis_lengths);
+    Ok(products)
 }

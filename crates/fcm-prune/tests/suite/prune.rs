@@ -1,14 +1,20 @@
-use fcm_prune::{Action, Clusters, PruneParams};
+use fcm_prune::{Action, Clusters, Convergence, PruneParams};
 use ndarray::{Array2, Axis, s};
 use proptest::prelude::*;
 
 use crate::{blobs, seeded, uniform};
 
-const CLUSTERS: [Clusters; 3] = [
-    Clusters::Anchored,
-    Clusters::FromClassMeans,
-    Clusters::Random { seed: 1 },
-];
+fn every_kind() -> [Clusters; 3] {
+    let convergence = Convergence::default();
+    [
+        Clusters::Anchored,
+        Clusters::FromClassMeans(convergence),
+        Clusters::Random {
+            seed: 1,
+            convergence,
+        },
+    ]
+}
 
 proptest! {
     #![proptest_config(seeded())]
@@ -19,7 +25,7 @@ proptest! {
         delete_above in 0.0..0.6, mend_below in 0.0..1.0, seed: u64,
     ) {
         let samples = uniform((labels.len(), features), seed);
-        let params = PruneParams { delete_above, mend_below, clusters: CLUSTERS[clusters], ..PruneParams::default() };
+        let params = PruneParams { delete_above, mend_below, clusters: every_kind()[clusters], ..PruneParams::default() };
         let pruning = params.prune(samples.view(), &labels).unwrap();
         let (kept, kept_labels) = pruning.apply(samples.view(), &labels).unwrap();
         prop_assert!(labels.iter().all(|label| kept_labels.contains(label)));
@@ -29,7 +35,7 @@ proptest! {
 
 #[test]
 fn wrong_labels_are_deleted_and_right_ones_kept() {
-    for clusters in CLUSTERS {
+    for clusters in every_kind() {
         for features in [20, 3000] {
             let (samples, mut labels) = blobs(3, 10, features, 1);
             let params = PruneParams {
