@@ -1,6 +1,7 @@
 """Runs OpenCV's LBPH and dlib's ResNet on the photos that `cargo xtask export` wrote.
 
-The rows that it writes go into the docs with `cargo xtask results FILE`.
+The rows that it writes go into the docs with `cargo xtask results FILE`. Its times are
+CPU time. Open-set conditions are never sampled: a threshold at 1% needs every stranger.
 """
 
 import argparse
@@ -70,15 +71,15 @@ class Lbph:
 
     def enrol(self, files: Sequence[Path], people: Sequence[int]) -> float:
         images = [read_grey(file) for file in files]
-        start = time.perf_counter()
+        start = time.process_time()
         self.model.train(images, np.array(people))
-        return time.perf_counter() - start
+        return time.process_time() - start
 
     def identify(self, file: Path) -> Answer:
         image = read_grey(file)
-        start = time.perf_counter()
+        start = time.process_time()
         person, distance = self.model.predict(image)
-        return Answer(person, -distance, time.perf_counter() - start)
+        return Answer(person, -distance, time.process_time() - start)
 
 
 class Resnet:
@@ -120,7 +121,7 @@ class Resnet:
     def embed(self, file: Path) -> tuple[NDArray[np.float64], float]:
         if file not in self.embedded:
             grey = read_grey(file)
-            start = time.perf_counter()
+            start = time.process_time()
             # The detector needs a margin around a tight crop.
             side = min(grey.shape)
             image = np.dstack([np.pad(grey, side // 4, mode="edge")] * 3)
@@ -130,7 +131,7 @@ class Resnet:
             vector = self.network.compute_face_descriptor(
                 image, self.landmarks(image, face)
             )
-            self.embedded[file] = np.array(vector), time.perf_counter() - start
+            self.embedded[file] = np.array(vector), time.process_time() - start
         return self.embedded[file]
 
 
@@ -172,7 +173,11 @@ def measure(
     )
     for condition in trial["conditions"]:
         probes, notes = condition["probes"], [condition["note"]]
-        if most_probes is not None and len(probes) > most_probes:
+        if (
+            most_probes is not None
+            and len(probes) > most_probes
+            and not condition["false_alarms"]
+        ):
             chosen = np.random.default_rng(trial["seed"]).permutation(len(probes))[
                 :most_probes
             ]

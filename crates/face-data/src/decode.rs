@@ -24,6 +24,9 @@ pub const MAX_PIXELS: usize = 128_000_000;
 /// The most bytes that a decoded image may take: [`MAX_PIXELS`] of 16-bit colour.
 const MAX_DECODED_BYTES: u64 = 6 * MAX_PIXELS as u64;
 
+/// Room for colour profiles and the like, beside the pixels.
+const MAX_METADATA_BYTES: u64 = 64 << 20;
+
 /// Reads an image file as upright 8-bit grey, whatever its name says that it is.
 ///
 /// # Errors
@@ -112,7 +115,8 @@ fn decode_within_memory(mut decoder: impl ImageDecoder) -> Result<DynamicImage, 
     }
     check_allocation(decoder.total_bytes() as usize)?;
     let mut limits = Limits::default();
-    limits.max_alloc = Some(2 * MAX_DECODED_BYTES);
+    // A GIF's frame or a TIFF's strip may claim more than the image does.
+    limits.max_alloc = Some(2 * decoder.total_bytes() + MAX_METADATA_BYTES);
     decoder.set_limits(limits)?;
     Ok(DynamicImage::from_decoder(decoder)?)
 }
@@ -140,7 +144,8 @@ fn jpeg_luma(bytes: &[u8], size: Size) -> Result<Option<Vec<u8>>, ImageError> {
     let colours = headers.input_colorspace();
     // The decoder would paint the missing rows of a broken download grey.
     let scans = bytes.get(cursor.position() as usize..).unwrap_or_default();
-    if !scans.windows(2).rev().any(|pair| pair == END_OF_IMAGE) {
+    let has_a_bit_a_block = scans.len() * 8 >= size.pixels() / 64;
+    if !has_a_bit_a_block || !scans.windows(2).rev().any(|pair| pair == END_OF_IMAGE) {
         return Err(cut_short());
     }
     if !matches!(colours, Some(ColorSpace::YCbCr | ColorSpace::Luma)) {

@@ -22,7 +22,7 @@ const BATCH: usize = 200;
 const MAPPED_PROBES: usize = 40;
 /// Misses a method and condition whose pictures are kept.
 const SHOWN_MISSES: usize = 2;
-const THUMBNAIL_HEIGHT: usize = 84;
+const THUMBNAIL_HEIGHT: usize = 96;
 
 /// A trial with its training pixels.
 pub(super) struct Contest<'a> {
@@ -63,6 +63,18 @@ impl<'a> Contest<'a> {
             labels,
             enrolled,
         })
+    }
+
+    /// The first probe of each condition.
+    pub(super) fn examples(&self) -> Result<Vec<Picture>> {
+        let example = |condition: &Condition| {
+            tiled(
+                &[self.thumbnail(&condition.probes[0])?],
+                THUMBNAIL_HEIGHT,
+                condition.name.clone(),
+            )
+        };
+        self.planned.trial.conditions.iter().map(example).collect()
     }
 
     pub(super) fn group_by_features<'e>(&self, entrants: &'e [Entrant]) -> Vec<Vec<Entry<'e>>> {
@@ -189,20 +201,13 @@ impl<'a> Contest<'a> {
     /// A missed probe, beside a training photo of the person whom it was taken for.
     fn picture_of(&self, miss: &Miss, condition: &Condition) -> Result<Picture> {
         let (probe, set) = (&condition.probes[miss.probe], self.stock.set);
-        let image = self.stock.image_and_mask(probe)?.0;
-        let size = Size::new(
-            (image.ncols() * THUMBNAIL_HEIGHT).div_ceil(image.nrows()),
-            THUMBNAIL_HEIGHT,
-        );
+        let image = self.thumbnail(probe)?;
         let rival = self
             .labels
             .iter()
             .position(|&label| label == miss.taken_for)
             .unwrap_or_default();
-        let pair = [
-            resize(image.view(), size)?,
-            resize(self.images[rival].view(), size)?,
-        ];
+        let rival = resize(self.images[rival].view(), Size::of(image.view()))?;
         let (shown, taken_for) = (
             &set.people[probe.person(set)],
             &set.people[self.enrolled[miss.taken_for]],
@@ -211,7 +216,13 @@ impl<'a> Contest<'a> {
             "{}: {shown} taken for {taken_for}, and at rank {}",
             condition.name, miss.rank
         );
-        tiled(&pair, THUMBNAIL_HEIGHT, caption)
+        tiled(&[image, rival], THUMBNAIL_HEIGHT, caption)
+    }
+
+    fn thumbnail(&self, photo: &Photo) -> Result<Array2<u8>> {
+        let image = self.stock.image_and_mask(photo)?.0;
+        let width = (image.ncols() * THUMBNAIL_HEIGHT).div_ceil(image.nrows());
+        Ok(resize(image.view(), Size::new(width, THUMBNAIL_HEIGHT))?)
     }
 
     /// The mean intersection over union of the model's map of the cover with the true one, if there are both.

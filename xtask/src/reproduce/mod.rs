@@ -105,6 +105,9 @@ impl Reproduction {
             .with_prefix(outcome.experiment.name);
         for planned in &trials {
             let contest = Contest::new(self.plan.stock(set), planned)?;
+            if planned.run.index == 0 {
+                outcome.examples.extend(contest.examples()?);
+            }
             for group in contest.group_by_features(entrants) {
                 progress.set_message(
                     Vec::from_iter(group.iter().map(|entry| entry.entrant.name.as_str()))

@@ -20,6 +20,8 @@ pub(super) struct Outcome {
     pub(super) settings: BTreeMap<String, String>,
     /// What each method learned in the first run.
     pub(super) pictures: BTreeMap<String, Vec<Picture>>,
+    /// A probe of each condition.
+    pub(super) examples: Vec<Picture>,
     /// The sets that are not at hand.
     pub(super) absent: BTreeSet<String>,
     /// The sets that are at hand and cannot be used.
@@ -37,6 +39,7 @@ impl Outcome {
             tallies: Vec::new(),
             settings: BTreeMap::new(),
             pictures: BTreeMap::new(),
+            examples: Vec::new(),
             absent: BTreeSet::new(),
             faults: BTreeSet::new(),
             warnings: BTreeSet::new(),

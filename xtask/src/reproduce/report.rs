@@ -74,6 +74,17 @@ fn experiment(outcome: &Outcome) -> Section {
         .chain(&outcome.faults)
         .chain(&outcome.warnings);
     blocks.extend(messages.cloned().map(Block::Warning));
+    if outcome
+        .examples
+        .windows(2)
+        .any(|pair| pair[0].png != pair[1].png)
+        && experiment.view != View::Alpha
+    {
+        blocks.push(Block::Pictures(
+            "A probe of each condition".into(),
+            outcome.examples.clone(),
+        ));
+    }
     blocks.extend(
         results::tables(experiment, &rows)
             .into_iter()
@@ -224,8 +235,7 @@ fn misses(outcome: &Outcome) -> Option<Block> {
         .map(|(method, pictures)| Block::Pictures(method.into(), pictures))
         .collect();
     let title = "Missed probes, each beside the person whom it was taken for";
-    (!blocks.is_empty() && outcome.experiment.view != View::Alpha)
-        .then(|| Block::Folded(title.into(), blocks))
+    (!blocks.is_empty()).then(|| Block::Folded(title.into(), blocks))
 }
 
 fn learned(outcomes: &[Outcome]) -> Option<Section> {

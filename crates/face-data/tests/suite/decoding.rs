@@ -165,6 +165,14 @@ fn headers_that_claim_gigabytes_are_refused() {
             matches!(refusal, Err(ImageError::TooManyPixels(size)) if size == Size::new(60_000, 60_000))
         );
     }
+    jpeg[frame + 5..frame + 9].copy_from_slice(&[0x2A, 0xF8, 0x2A, 0xF8]);
+    assert!(matches!(decode_image(&jpeg), Err(ImageError::Damaged(_))));
+    let frame_past_its_screen =
+        b"GIF89a\n\0\n\0\x80\0\0\0\0\0\0\0\0,\0\0\0\0PFPF\0\x02\x02D\x01\0;";
+    assert!(matches!(
+        decode_image(frame_past_its_screen),
+        Err(ImageError::OutOfMemory)
+    ));
 }
 
 #[test]
