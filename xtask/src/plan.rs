@@ -165,7 +165,7 @@ impl Plan {
 /// What to say of a set that is not at hand.
 pub(crate) fn absence(set: &Set) -> String {
     format!(
-        "{0} is absent: get {1}, put it in DIR/{0} and pass --data DIR",
+        "{0} is absent: get {1}; put it in DIR/{0} and pass --data DIR",
         set.folder, set.owner
     )
 }

@@ -221,6 +221,6 @@ fn tick_label(position: f64, logarithmic: bool) -> String {
 fn extent(values: impl Iterator<Item = f64> + Clone) -> Range<f64> {
     let least = values.clone().reduce(f64::min).unwrap_or(0.0);
     let most = values.reduce(f64::max).unwrap_or(1.0);
-    let room = (0.03 * (most - least)).max(0.002 * most.abs()).max(1e-3);
-    least - room..most + room
+    let span = (most - least).max(0.02 * most.abs()).max(1e-3);
+    most - 1.03 * span..most + 0.03 * span
 }

@@ -3,7 +3,9 @@
 use std::rc::Rc;
 
 use ndarray::ArrayView2;
-use partface::{Classifier, Features, Method, Settings};
+use partface::{Classifier, Features, LocalSettings, Method, Settings};
+
+use super::protocols::TENFOLD;
 
 /// Who takes part unless `--methods` says otherwise.
 pub(crate) enum Entrants {
@@ -19,7 +21,7 @@ pub(crate) enum Entrants {
 pub(crate) struct Entrant {
     pub(crate) name: String,
     /// In a sweep, the column that its result goes in.
-    pub(crate) condition: Option<String>,
+    condition: Option<String>,
     pub(crate) settings: Rc<Resolve>,
     method: &'static Method,
 }
@@ -46,6 +48,15 @@ impl Entrants {
 }
 
 impl Entrant {
+    /// The row and the column that its result under a trial's `condition` goes in.
+    pub(crate) fn place(&self, condition: &str) -> (String, String) {
+        match &self.condition {
+            None => (self.name.clone(), condition.into()),
+            Some(column) if condition == TENFOLD => (self.name.clone(), column.clone()),
+            Some(column) => (format!("{} {condition}", self.name), column.clone()),
+        }
+    }
+
     fn of(method: &'static Method) -> Self {
         let settings = Rc::new(|faces: &[ArrayView2<u8>], people: &[usize], seed| {
             method.settings(faces, people, seed)
@@ -58,12 +69,16 @@ impl Entrant {
         }
     }
 
-    fn named(name: &str) -> partface::Result<Self> {
+    pub(crate) fn named(name: &str) -> partface::Result<Self> {
         Method::named(name).map(Self::of)
     }
 
     /// This entrant under another name, with a change to its settings.
-    fn variant(&self, name: impl Into<String>, change: impl Fn(&mut Settings) + 'static) -> Self {
+    pub(crate) fn variant(
+        &self,
+        name: impl Into<String>,
+        change: impl Fn(&mut Settings) + 'static,
+    ) -> Self {
         self.borrowing(name, self.method, move |settings, _| change(settings))
     }
 
@@ -120,7 +135,13 @@ pub(super) fn pcanet_steps() -> partface::Result<Vec<Entrant>> {
 }
 
 pub(super) fn local_ablations() -> partface::Result<Vec<Entrant>> {
-    Ok(Vec::new())
+    let method = Entrant::named("local-krls")?;
+    let variants = LocalSettings::ablations().into_iter().map(|(name, local)| {
+        method.variant(name, move |settings| {
+            settings.classifier = Classifier::Local(local)
+        })
+    });
+    Ok(variants.collect())
 }
 
 pub(super) fn kept_features() -> partface::Result<Vec<Entrant>> {

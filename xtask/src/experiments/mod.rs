@@ -1,6 +1,7 @@
 //! What an experiment is. They are all listed in [`table`].
 
 mod entrants;
+mod photos;
 mod protocols;
 pub(crate) mod published;
 mod sets;

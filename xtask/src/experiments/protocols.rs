@@ -3,13 +3,19 @@
 use std::f64::consts::TAU;
 
 use face_data::{Face, FaceSet, Jitter, Region, Shot, Side, Split, sets::FeretLists};
+use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus as Random;
-use rand::seq::{IndexedRandom, SliceRandom};
-use rand::{RngExt, SeedableRng};
 
+use super::photos::{
+    Division, by_numbers, by_share, changed, ever_more_covered, mislabelled, numbered, photos_of,
+    select, someone_else, trial,
+};
 use super::trial::{Change, Cover};
-use super::{Condition, Photo, Run, Trial};
+use super::{Run, Trial};
 use crate::Result;
+
+/// The condition of the second paper's own sweeps.
+pub(super) const TENFOLD: &str = "10-fold";
 
 const UP_TO_70: [u8; 8] = [0, 10, 20, 30, 40, 50, 60, 70];
 const CHIN_UP: Region = Region::Band(Side::Bottom);
@@ -49,18 +55,14 @@ pub(super) fn halves_robust(set: &FaceSet, run: Run) -> Result<Vec<Trial>> {
 }
 
 pub(super) fn halves_with_wrong_labels(set: &FaceSet, run: Run) -> Result<Vec<Trial>> {
-    let (clean, test) = by_share(set, 0.5, run)?;
-    let trials = [0, 10, 20].map(|percent| {
-        let (mut train, mut random) = (clean.clone(), random(run));
-        let mut order: Vec<usize> = (0..train.len()).collect();
-        order.shuffle(&mut random);
-        for &index in &order[..clean.len() * percent / 100] {
-            let other = someone_else(set, &clean[index], &clean, &mut random);
-            train[index].mislabelled_as = other.map(|other| other.person(set));
-        }
-        trial(train, [(format!("{percent}%"), test.clone())])
-    });
-    Ok(trials.into())
+    let (train, test) = by_share(set, 0.5, run)?;
+    let noisy = |percent| {
+        trial(
+            mislabelled(set, &train, percent, run),
+            [(format!("{percent}%"), test.clone())],
+        )
+    };
+    Ok([0, 10, 20].map(noisy).into())
 }
 
 /// Conditions are named by their number of training photos.
@@ -73,19 +75,20 @@ pub(super) fn growing_training(set: &FaceSet, run: Run) -> Result<Vec<Trial>> {
     [0.2, 0.4, 0.6, 0.8].into_iter().map(trial).collect()
 }
 
-/// Each ten runs are the folds of one cross-validation.
-pub(super) fn tenfold(set: &FaceSet, run: Run) -> Result<Vec<Trial>> {
-    let seed = Run {
-        index: run.index / 10,
-        ..run
-    }
-    .seed();
-    let folds = Split::folds(&set.labels(), &set.originals(), 10, seed)?;
-    let fold = folds.into_iter().nth(run.index % 10).map(photos_of);
-    Ok(fold
-        .map(|(train, test)| trial(train, [("10-fold", test)]))
+/// Nine photos a person leave little to tell settings apart, so a harder trial goes with the paper's.
+pub(super) fn tenfold_and_few_photos(set: &FaceSet, run: Run) -> Result<Vec<Trial>> {
+    let (train, test) = by_share(set, 0.3, run)?;
+    Ok(tenfold(set, run)?
         .into_iter()
+        .chain([trial(train, [("30% train", test)])])
         .collect())
+}
+
+/// Clean labels leave pruning little to do, so a harder trial goes with the paper's.
+pub(super) fn tenfold_and_wrong_labels(set: &FaceSet, run: Run) -> Result<Vec<Trial>> {
+    let (train, test) = by_share(set, 0.5, run)?;
+    let noisy = trial(mislabelled(set, &train, 20, run), [("noisy", test)]);
+    Ok(tenfold(set, run)?.into_iter().chain([noisy]).collect())
 }
 
 pub(super) fn ar(set: &FaceSet, _: Run) -> Result<Vec<Trial>> {
@@ -214,27 +217,16 @@ pub(super) fn celeba(set: &FaceSet, run: Run) -> Result<Vec<Trial>> {
     )])
 }
 
-/// The photos that train, and those that test.
-type Division = (Vec<Photo>, Vec<Photo>);
-
-fn ever_more_covered(
-    (train, test): Division,
-    percents: &[u8],
-    region: Region,
-    with: Cover,
-    run: Run,
-) -> Vec<Trial> {
-    let conditions = percents.iter().map(|&percent| {
-        let share = f64::from(percent) / 100.0;
-        let cover = |_: &Photo, random: &mut Random| Change::Cover {
-            region,
-            share,
-            with,
-            seed: random.random(),
-        };
-        (format!("{percent}%"), changed(&test, run, cover))
-    });
-    vec![trial(train, conditions)]
+/// Each ten runs are the folds of one cross-validation.
+fn tenfold(set: &FaceSet, run: Run) -> Result<Option<Trial>> {
+    let seed = Run {
+        index: run.index / 10,
+        ..run
+    }
+    .seed();
+    let folds = Split::folds(&set.labels(), &set.originals(), 10, seed)?;
+    let fold = folds.into_iter().nth(run.index % 10).map(photos_of);
+    Ok(fold.map(|(train, test)| trial(train, [(TENFOLD, test)])))
 }
 
 fn robust(set: &FaceSet, (train, test): Division, run: Run) -> Vec<Trial> {
@@ -291,97 +283,6 @@ fn robust(set: &FaceSet, (train, test): Division, run: Run) -> Vec<Trial> {
     vec![trial(train.clone(), conditions), enrolled_covered]
 }
 
-fn trial<Name: Into<String>>(
-    train: Vec<Photo>,
-    conditions: impl IntoIterator<Item = (Name, Vec<Photo>)>,
-) -> Trial {
-    let condition = |(name, probes): (Name, _)| Condition {
-        name: name.into(),
-        probes,
-        false_alarms: None,
-    };
-    Trial {
-        train,
-        conditions: conditions.into_iter().map(condition).collect(),
-    }
-}
-
-fn by_share(set: &FaceSet, share: f64, run: Run) -> Result<Division> {
-    Ok(photos_of(Split::by_share(
-        &set.labels(),
-        &set.originals(),
-        share,
-        run.seed(),
-    )?))
-}
-
-fn by_numbers(set: &FaceSet, train: &[u32], conditions: &[(&str, &[u32])]) -> Vec<Trial> {
-    let photos = |numbers: &[u32]| numbered(set, numbers.iter().copied());
-    vec![trial(
-        photos(train),
-        conditions
-            .iter()
-            .map(|&(name, numbers)| (name, photos(numbers))),
-    )]
-}
-
-fn numbered(set: &FaceSet, numbers: impl IntoIterator<Item = u32>) -> Vec<Photo> {
-    let shots: Vec<Shot> = numbers.into_iter().map(Shot::Numbered).collect();
-    select(set, |face| shots.contains(&face.shot))
-}
-
-fn select(set: &FaceSet, wanted: impl Fn(&Face) -> bool) -> Vec<Photo> {
-    unchanged((0..set.faces.len()).filter(|&face| wanted(&set.faces[face])))
-}
-
-fn photos_of(split: Split) -> Division {
-    (unchanged(split.train), unchanged(split.test))
-}
-
-fn unchanged(faces: impl IntoIterator<Item = usize>) -> Vec<Photo> {
-    faces
-        .into_iter()
-        .map(|face| Photo {
-            face,
-            mislabelled_as: None,
-            change: Change::None,
-        })
-        .collect()
-}
-
-fn changed(
-    photos: &[Photo],
-    run: Run,
-    change: impl Fn(&Photo, &mut Random) -> Change,
-) -> Vec<Photo> {
-    let mut random = random(run);
-    photos
-        .iter()
-        .map(|photo| Photo {
-            change: change(photo, &mut random),
-            ..*photo
-        })
-        .collect()
-}
-
-fn someone_else(
-    set: &FaceSet,
-    than: &Photo,
-    among: &[Photo],
-    random: &mut Random,
-) -> Option<Photo> {
-    let others: Vec<_> = among
-        .iter()
-        .filter(|other| other.person(set) != than.person(set))
-        .collect();
-    others.choose(random).map(|&&other| other)
-}
-
 fn either_sign(size: f64, random: &mut Random) -> f64 {
     if random.random() { size } else { -size }
-}
-
-/// The run's random numbers, apart from those that drew its split.
-fn random(run: Run) -> Random {
-    Random::seed_from_u64(!run.seed())
 }

@@ -201,8 +201,9 @@ pub(crate) static EXPERIMENTS: &[Experiment] = &[
     },
     Experiment {
         name: "snr-sweep",
-        summary: "The second paper's Table 2, on ORL: how many Gabor features to keep. Each run is one fold of ten. The paper's best is 80,000.",
-        photos: From(&ORL, protocols::tenfold),
+        summary: "The second paper's Table 2, on ORL: how many Gabor features to keep. Each run is one fold of ten. The paper's best is 80,000. \
+                  The harder row is ours: 30% of the photos train.",
+        photos: From(&ORL, protocols::tenfold_and_few_photos),
         entrants: Variants(entrants::kept_features),
         runs: 10,
         view: View::Curve("features kept"),
@@ -210,8 +211,9 @@ pub(crate) static EXPERIMENTS: &[Experiment] = &[
     Experiment {
         name: "fcm-sweep",
         summary: "The second paper's Table 3, on ORL: the memberships, in percent, above which a stray sample is deleted (s) and below which \
-                  a weak one is mended (r). Each run is one fold of ten. The paper's best is s = 50 and r = 30.",
-        photos: From(&ORL, protocols::tenfold),
+                  a weak one is mended (r). Each run is one fold of ten. The paper's best is s = 50 and r = 30. \
+                  The noisy rows are ours: half of the photos train, with 20% of their labels wrong.",
+        photos: From(&ORL, protocols::tenfold_and_wrong_labels),
         entrants: Variants(entrants::pruning_thresholds),
         runs: 10,
         view: View::Curve("s (%)"),

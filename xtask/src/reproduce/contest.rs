@@ -1,6 +1,7 @@
 //! Runs the entrants on one trial, computing shared features once.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
 use std::time::Instant;
 
 use face_data::{Size, resize};
@@ -189,8 +190,13 @@ impl<'a> Contest<'a> {
         };
         let tally = outcome.tally(blank, fitted.entrant);
         if tally.measurements.is_empty() {
-            let misses = measurement.ranking.misses().iter().take(SHOWN_MISSES);
+            let misses = measurement.ranking.misses().iter();
+            let file = |miss: &Miss| {
+                short_name(&self.stock.set.faces[condition.probes[miss.probe].face].path)
+            };
+            tally.missed_files = misses.clone().map(file).collect();
             tally.misses = misses
+                .take(SHOWN_MISSES)
                 .map(|miss| self.picture_of(miss, condition))
                 .collect::<Result<_>>()?;
         }
@@ -213,7 +219,7 @@ impl<'a> Contest<'a> {
             &set.people[self.enrolled[miss.taken_for]],
         );
         let caption = format!(
-            "{}: {shown} taken for {taken_for}, and at rank {}",
+            "{}: {shown} taken for {taken_for}; {shown} had rank {}",
             condition.name, miss.rank
         );
         tiled(&[image, rival], THUMBNAIL_HEIGHT, caption)
@@ -257,6 +263,15 @@ impl<'a> Contest<'a> {
     }
 }
 
+/// A file's name with its folder's, which in some sets tells the person.
+fn short_name(path: &Path) -> String {
+    let above = path.ancestors().nth(2).unwrap_or(path);
+    path.strip_prefix(above)
+        .unwrap_or(path)
+        .display()
+        .to_string()
+}
+
 fn views(images: &[Array2<u8>]) -> Vec<ArrayView2<'_, u8>> {
     images.iter().map(Array2::view).collect()
 }
@@ -266,4 +281,59 @@ fn timed<T>(work: impl FnOnce() -> partface::Result<T>) -> Result<(T, f64)> {
     let start = Instant::now();
     let done = catch_unwind(AssertUnwindSafe(work)).map_err(|_| "it panicked")??;
     Ok((done, start.elapsed().as_secs_f64()))
+}
+
+#[cfg(test)]
+mod tests {
+    use face_data::sets;
+    use partface::Classifier;
+
+    use super::*;
+    use crate::experiments::{Experiment, Run};
+
+    #[test]
+    fn a_failing_method_does_not_stop_the_others() -> Result<()> {
+        let (experiment, set) = (
+            Experiment::named("orl")?,
+            sets::orl(&sets::bundled_orl_folder())?,
+        );
+        let run = Run {
+            first_seed: 0,
+            index: 0,
+        };
+        let trial = experiment.parts()[0].trials(&set, run)?.remove(0);
+        let planned = Planned {
+            run,
+            trial,
+            blanks: vec![Row::default()],
+        };
+        let good = Entrant::named("mmpcanet")?;
+        let bad_features = good.variant("sizeless", |settings| settings.size = Size::new(0, 0));
+        let bad_classifier = good.variant("treeless", |settings| {
+            if let Classifier::Forest(forest) = &mut settings.classifier {
+                forest.trees = 0;
+            }
+        });
+        let entrants = [bad_features, bad_classifier, good];
+
+        let mut outcome = Outcome::new(experiment);
+        let contest = Contest::new(
+            Stock {
+                set: &set,
+                occluder: None,
+            },
+            &planned,
+        )?;
+        let groups = contest.group_by_features(&entrants);
+        assert_eq!(groups.len(), 2);
+        groups
+            .iter()
+            .for_each(|group| contest.run(group, &mut outcome));
+        assert_eq!(
+            Vec::from_iter(outcome.rows().into_iter().map(|row| row.method)),
+            ["mmpcanet"]
+        );
+        assert_eq!(outcome.warnings.len(), 2);
+        Ok(())
+    }
 }

@@ -57,11 +57,12 @@ impl Outcome {
 
     /// The entrant's tally under the condition that `blank` describes.
     pub(super) fn tally(&mut self, blank: &Row, entrant: &Entrant) -> &mut Tally {
-        let condition = entrant.condition.as_ref().unwrap_or(&blank.condition);
+        let (method, condition) = entrant.place(&blank.condition);
+        let published = published::accuracy(self.experiment.name, &condition, &method);
         let blank = Row {
-            method: entrant.name.clone(),
-            condition: condition.clone(),
-            published: published::accuracy(self.experiment.name, condition, &entrant.name),
+            method,
+            condition,
+            published,
             ..blank.clone()
         };
         let index = self
@@ -72,6 +73,7 @@ impl Outcome {
                 self.tallies.push(Tally {
                     blank,
                     measurements: Vec::new(),
+                    missed_files: Vec::new(),
                     misses: Vec::new(),
                 });
                 self.tallies.len() - 1

@@ -1,6 +1,6 @@
 //! What goes into `report.html`.
 
-use face_eval::{Block, Cell, Picture, Plot, Report, Section, Series, Table};
+use face_eval::{Block, Cell, Plot, Report, Section, Series, Table};
 use partface::Method;
 
 use super::Reproduction;
@@ -18,7 +18,8 @@ pub(super) fn of(reproduction: &Reproduction) -> Report {
     let outcomes = &reproduction.finished;
     let mut introduction = String::from(
         "Face recognition from a few photos a person, with much of the face covered. \
-         The experiments of two papers, run again, with each measured figure beside the published one.",
+         The experiments of two papers, run again, with each measured figure beside the published one. \
+         The ORL faces are by courtesy of AT&T Laboratories Cambridge.",
     );
     if outcomes.iter().any(|outcome| outcome.is_restricted) {
         introduction += " This page shows photos whose owners restrict them: do not pass it on.";
@@ -35,7 +36,7 @@ pub(super) fn of(reproduction: &Reproduction) -> Report {
     ];
     let (measured, not_run): (Vec<_>, Vec<_>) =
         outcomes.iter().partition(|outcome| outcome.has_results());
-    let mut sections = vec![overview(&measured)];
+    let mut sections = Vec::from_iter(overview(&measured));
     sections.extend(measured.iter().copied().map(experiment));
     sections.extend(learned(outcomes));
     sections.push(methods());
@@ -47,8 +48,8 @@ pub(super) fn of(reproduction: &Reproduction) -> Report {
     }
 }
 
-/// The best method of each experiment, and how the papers' own figures held.
-fn overview(outcomes: &[&Outcome]) -> Section {
+/// The headline plots and table, and how the papers' own figures held.
+fn overview(outcomes: &[&Outcome]) -> Option<Section> {
     let rows: Vec<Row> = outcomes.iter().flat_map(|outcome| outcome.rows()).collect();
     let curves = outcomes.iter().filter(|outcome| {
         outcome.experiment.name.ends_with("-band") || outcome.experiment.name.ends_with("-block")
@@ -56,13 +57,11 @@ fn overview(outcomes: &[&Outcome]) -> Section {
     let plots = curves.filter_map(|outcome| {
         results::plot(outcome.experiment, &results::headline_rows(&outcome.rows()))
     });
-    let mut blocks = vec![Block::Plots(plots.collect())];
+    let plots: Vec<_> = plots.collect();
+    let mut blocks = Vec::from_iter((!plots.is_empty()).then_some(Block::Plots(plots)));
     blocks.extend(results::headline(&rows).map(Block::Table));
     blocks.extend(results::claims(&rows).map(Block::Table));
-    blocks.push(Block::Text(
-        "The ORL faces are by courtesy of AT&T Laboratories Cambridge.".into(),
-    ));
-    Section::new("Overview", blocks)
+    (!blocks.is_empty()).then(|| Section::new("Overview", blocks))
 }
 
 fn experiment(outcome: &Outcome) -> Section {
@@ -214,28 +213,52 @@ fn details(rows: &[Row]) -> Table {
     }
 }
 
-/// Missed probes of the first few methods.
+/// The first run's missed probes: pictures for the first two methods, and a list for each.
 fn misses(outcome: &Outcome) -> Option<Block> {
-    const METHODS: usize = 2;
-    let mut by_method: Vec<(&str, Vec<Picture>)> = Vec::new();
-    for tally in &outcome.tallies {
-        match by_method
-            .iter_mut()
-            .find(|(method, _)| *method == tally.blank.method)
-        {
-            Some((_, pictures)) => pictures.extend(tally.misses.iter().cloned()),
-            None => by_method.push((&tally.blank.method, tally.misses.clone())),
+    const LISTED: usize = 30;
+    let methods = results::distinct(
+        outcome
+            .tallies
+            .iter()
+            .map(|tally| tally.blank.method.as_str()),
+    );
+    let (mut pictures, mut lists) = (Vec::new(), Vec::new());
+    for (index, method) in methods.into_iter().enumerate() {
+        let own = outcome
+            .tallies
+            .iter()
+            .filter(|tally| tally.blank.method == method && !tally.misses.is_empty());
+        let line = |Tally {
+                        blank,
+                        missed_files: files,
+                        ..
+                    }: &Tally| {
+            let (listed, more) = files.split_at(files.len().min(LISTED));
+            let more = if more.is_empty() { "" } else { " …" };
+            format!(
+                "{}, {} missed: {}{more}\n",
+                blank.condition,
+                files.len(),
+                listed.join(" ")
+            )
+        };
+        let list: String = own.clone().map(line).collect();
+        if list.is_empty() {
+            continue;
         }
+        if index < 2 {
+            pictures.push(Block::Pictures(
+                method.into(),
+                own.flat_map(|tally| tally.misses.clone()).collect(),
+            ));
+        }
+        lists.push(Block::Folded(
+            format!("Files that {method} missed"),
+            vec![Block::Code(list)],
+        ));
     }
-    let shown = by_method
-        .into_iter()
-        .take(METHODS)
-        .filter(|(_, pictures)| !pictures.is_empty());
-    let blocks: Vec<_> = shown
-        .map(|(method, pictures)| Block::Pictures(method.into(), pictures))
-        .collect();
-    let title = "Missed probes, each beside the person whom it was taken for";
-    (!blocks.is_empty()).then(|| Block::Folded(title.into(), blocks))
+    let title = "Missed probes of the first run, each beside the person whom it was taken for";
+    (!lists.is_empty()).then(|| Block::Folded(title.into(), [pictures, lists].concat()))
 }
 
 fn learned(outcomes: &[Outcome]) -> Option<Section> {

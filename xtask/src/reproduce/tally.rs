@@ -15,7 +15,9 @@ pub(super) struct Tally {
     /// The row, without its figures.
     pub(super) blank: Row,
     pub(super) measurements: Vec<Measurement>,
-    /// Some of the first run's misses.
+    /// The files of the first run's missed probes.
+    pub(super) missed_files: Vec<String>,
+    /// Pictures of a few of those.
     pub(super) misses: Vec<Picture>,
 }
 

@@ -13,7 +13,7 @@ pub(crate) use row::{Row, to_csv};
 pub(crate) use tables::{claims, headline, headline_rows, origin, tables};
 
 /// Each value once, in the order in which they first come.
-fn distinct<T: PartialEq>(values: impl Iterator<Item = T>) -> Vec<T> {
+pub(crate) fn distinct<T: PartialEq>(values: impl Iterator<Item = T>) -> Vec<T> {
     values.fold(Vec::new(), |mut seen, value| {
         if !seen.contains(&value) {
             seen.push(value);

@@ -135,8 +135,8 @@ pub(crate) fn origin(method: &Method) -> &'static str {
 
 /// A row's method, marked if it is a stand-in or ran with a picture as the occluder.
 pub(super) fn label(row: &Row) -> String {
-    let stands_in =
-        Method::named(&row.method).is_ok_and(|method| method.origin() == Origin::StandIn);
+    let base = row.method.split(' ').next().unwrap_or_default();
+    let stands_in = Method::named(base).is_ok_and(|method| method.origin() == Origin::StandIn);
     let stand_in = if stands_in { " (stand-in)" } else { "" };
     let under = if row.occluder.is_empty() {
         ""
