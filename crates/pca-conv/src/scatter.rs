@@ -31,6 +31,8 @@ pub(crate) struct Scatter {
     /// The first `waiting` are maps of one size that have not been summed yet.
     batch: [Plane; LANES],
     waiting: usize,
+    /// Their largest magnitude, in grey levels.
+    peak: f64,
     pixels: Vec<Pixel>,
 }
 
@@ -47,6 +49,7 @@ impl Scatter {
             sum: Array2::zeros((shape.taps(), shape.taps())),
             batch: Default::default(),
             waiting: 0,
+            peak: 0.0,
             pixels: Vec::new(),
         }
     }
@@ -59,6 +62,9 @@ impl Scatter {
         let slot = &mut self.batch[self.waiting];
         slot.reset(plane.dim(), plane.unit);
         slot.values.extend_from_slice(&plane.values);
+        slot.values
+            .resize(plane.values.len().next_multiple_of(LANES), 0);
+        self.peak = self.peak.max(f64::from(plane.peak()) * plane.unit);
         self.waiting += 1;
     }
 
@@ -70,11 +76,8 @@ impl Scatter {
     }
 
     fn flush(&mut self) {
-        let planes = &mut self.batch[..std::mem::take(&mut self.waiting)];
-        let peaks = planes
-            .iter()
-            .map(|plane| f64::from(plane.peak()) * plane.unit);
-        let peak = peaks.fold(0.0, f64::max);
+        let planes = &self.batch[..std::mem::take(&mut self.waiting)];
+        let peak = std::mem::take(&mut self.peak);
         if peak == 0.0 {
             return;
         }
@@ -83,7 +86,7 @@ impl Scatter {
         // Lags reach past the last pixel, in sums that no entry uses.
         let reach = self.shape.rows * cells.width + self.shape.columns + LAG_GROUP;
         self.pixels
-            .resize(planes[0].values.len() + reach + LANES, Pixel::default());
+            .resize(planes[0].values.len() + reach, Pixel::default());
         let sums = dispatch!(self.level, simd => {
             interleave(simd, planes, unit, &mut self.pixels);
             cell_sums(simd, &self.pixels, &cells)
@@ -185,23 +188,23 @@ fn accumulate(values: &mut [i64], step: usize) {
 
 /// Rounds `planes` to multiples of `unit` and writes one into each lane of `pixels`.
 #[simd]
-fn interleave<S: Simd>(simd: S, planes: &mut [Plane], unit: f64, pixels: &mut [Pixel]) {
+fn interleave<S: Simd>(simd: S, planes: &[Plane], unit: f64, pixels: &mut [Pixel]) {
     const FRACTION_BITS: u32 = 19;
-    let length = planes[0].values.len().next_multiple_of(LANES);
-    for plane in planes.iter_mut() {
-        let factor = (plane.unit / unit * f64::from(1 << FRACTION_BITS)).round() as i32;
-        for value in &mut plane.values {
-            let scaled = i32::from(*value)
-                .wrapping_mul(factor)
-                .wrapping_add(1 << (FRACTION_BITS - 1));
-            *value = (scaled >> FRACTION_BITS) as i16;
-        }
-        plane.values.resize(length, 0);
+    let mut factors = [0; LANES];
+    for (factor, plane) in factors.iter_mut().zip(planes) {
+        *factor = (plane.unit / unit * f64::from(1 << FRACTION_BITS)).round() as i32;
     }
-    for (step, pixels) in pixels[..length].chunks_exact_mut(LANES).enumerate() {
+    for (step, pixels) in pixels[..planes[0].values.len()]
+        .chunks_exact_mut(LANES)
+        .enumerate()
+    {
         let mut vectors = [i16x16::splat(simd, 0); LANES];
-        for (vector, plane) in vectors.iter_mut().zip(planes.iter()) {
-            *vector = i16x16::from_slice(simd, &plane.values[step * LANES..][..LANES]);
+        for ((vector, plane), factor) in vectors.iter_mut().zip(planes).zip(factors) {
+            let (low, high) =
+                i16x16::from_slice(simd, &plane.values[step * LANES..][..LANES]).widen();
+            let half = 1 << (FRACTION_BITS - 1);
+            let (low, high) = (low * factor + half, high * factor + half);
+            *vector = (low >> FRACTION_BITS).saturating_narrow(high >> FRACTION_BITS);
         }
         // Four perfect shuffles transpose 16×16 values.
         for _ in 0..LANES.ilog2() {
