@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use array_algebra::{Samples, SparseCounts, SparseRow};
 use fearless_simd::Level;
-use ndarray::Array2;
+use ndarray::{Array2, ArrayView1};
 use serde::{Deserialize, Serialize};
 
 use crate::sparse_pairs::pair_sums;
@@ -53,9 +53,20 @@ fn totals(rows: &[SparseRow]) -> Vec<f32> {
 fn sparse_rows(samples: Samples<'_>, rows: Range<usize>) -> Result<Cow<'_, [SparseRow]>> {
     match samples {
         Samples::Sparse(counts) => Ok(Cow::Borrowed(&counts.rows[rows])),
-        Samples::Bytes(bytes) => Ok(rows
-            .map(|row| bytes.row(row).iter().copied().collect())
-            .collect()),
+        Samples::Bytes(bytes) => Ok(rows.map(|row| without_zeros(bytes.row(row))).collect()),
         Samples::Reals(_) => Err(Error::NotCounts),
     }
+}
+
+/// Writes every entry and keeps only some, since a branch on each would often be mispredicted.
+fn without_zeros(dense: ArrayView1<u8>) -> SparseRow {
+    let stored = dense.fold(0, |stored, &count| stored + usize::from(count > 0));
+    let (mut indices, mut counts, mut kept) = (vec![0; stored + 1], vec![0; stored + 1], 0);
+    dense.iter().enumerate().for_each(|(index, &count)| {
+        (indices[kept], counts[kept]) = (index as u32, count.into());
+        kept += usize::from(count > 0);
+    });
+    indices.pop();
+    counts.pop();
+    SparseRow { indices, counts }
 }

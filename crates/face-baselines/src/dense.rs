@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::slice;
 
-use array_algebra::{Samples, gram, symmetric_eigen};
+use array_algebra::{Samples, symmetric_eigen};
 use ndarray::{Array1, Array2, ArrayView2, Axis, s};
 
 use crate::Result;
@@ -89,11 +89,4 @@ pub(crate) fn leading_eigen(
 /// Divides each row by the square root of its value.
 pub(crate) fn over_roots(rows: Array2<f64>, values: &Array1<f64>) -> Array2<f64> {
     rows / values.sqrt().insert_axis(Axis(1))
-}
-
-/// The matrix that turns `rows` into an orthonormal basis of their span, and the rotation in it.
-pub(crate) fn orthonormaliser(rows: ArrayView2<f32>) -> Result<(Array2<f32>, Array2<f32>)> {
-    let (values, vectors) = leading_eigen(gram(widen(rows).view()).view(), 1e-12)?;
-    let rotation = narrow(vectors.view());
-    Ok((narrow(over_roots(vectors, &values).view()), rotation))
 }

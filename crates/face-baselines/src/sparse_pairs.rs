@@ -126,7 +126,17 @@ mod tests {
                     .map(|at| f32::from(count(one, at) * count(other, at)))
                     .sum::<f32>()
             });
-            for level in [Level::baseline(), Level::new()] {
+            let mut levels = vec![Level::baseline(), Level::new()];
+            #[cfg(target_arch = "x86_64")]
+            levels.extend(
+                [
+                    Level::new().as_sse4_2().map(Level::Sse4_2),
+                    Level::new().as_avx2().map(Level::Avx2),
+                ]
+                .into_iter()
+                .flatten(),
+            );
+            for level in levels {
                 assert_eq!(
                     pair_sums(level, &rows, &rows, f32::from, |a, b| a * b),
                     naive

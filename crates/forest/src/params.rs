@@ -71,9 +71,9 @@ impl Default for ObliqueParams {
         Self {
             groups: 21,
             run: None,
-            groups_per_tree: 10,
+            groups_per_tree: 2,
             ridge: 0.01,
-            sharpness: 2.0,
+            sharpness: 4.0,
         }
     }
 }

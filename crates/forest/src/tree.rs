@@ -190,6 +190,6 @@ pub(crate) fn squared_weights(members: &[Member]) -> u64 {
 }
 
 /// Weight × (1 − Gini impurity). The best split has the largest sum of this over its sides.
-fn purity(members: &[Member]) -> f64 {
+pub(crate) fn purity(members: &[Member]) -> f64 {
     squared_weights(members) as f64 / weight(members) as f64
 }

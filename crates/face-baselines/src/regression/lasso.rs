@@ -30,9 +30,11 @@ impl Default for Lasso {
     }
 }
 
-fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
-}
+// ADMM is quickest when each step's thresholds are near the sizes of what they act on.
+/// How far a step moves each coefficient toward zero.
+const COEFFICIENT_STEP: f32 = 0.015;
+/// The same for the error, over the root mean square of the target's entries.
+const ERROR_STEP: f32 = 0.2;
 
 impl Lasso {
     /// Targets × atoms: each target's x, in the units of the samples as given. Its e is the rest
@@ -61,9 +63,7 @@ impl Lasso {
         dictionary: &Dictionary,
         targets: ArrayView2<f32>,
     ) -> Result<Array2<f32>> {
-        // ADMM is quickest when each step's thresholds are near the sizes of what they act on.
-        let coefficient_step = knob("TX", 0.03);
-        let error_step = knob("TE", 0.1) / (targets.ncols() as f32).sqrt();
+        let error_step = ERROR_STEP / (targets.ncols() as f32).sqrt();
         let residual_stiffness = if self.identity_block {
             self.penalty / error_step
         } else {
@@ -76,7 +76,7 @@ impl Lasso {
             Ok(())
         };
         let sparsify = |mut values: ArrayViewMut2<f32>| {
-            values.mapv_inplace(|value| shrink(value, coefficient_step));
+            values.mapv_inplace(|value| shrink(value, COEFFICIENT_STEP));
             Ok(())
         };
         dictionary.solve(
@@ -84,7 +84,7 @@ impl Lasso {
             &Problem {
                 residual: self.identity_block.then_some(&huber),
                 coefficients: &sparsify,
-                stiffness: self.penalty / coefficient_step / residual_stiffness,
+                stiffness: self.penalty / COEFFICIENT_STEP / residual_stiffness,
                 iterations: self.iterations,
             },
         )

@@ -1,7 +1,7 @@
 //! FastICA on the whitened principal components.
 
-use array_algebra::{Samples, matmul};
-use ndarray::{Array2, Axis};
+use array_algebra::{Samples, gram, matmul};
+use ndarray::{Array1, Array2, Axis, Zip};
 use serde::{Deserialize, Serialize};
 
 use super::{PcaParams, Subspace};
@@ -36,7 +36,6 @@ impl IcaParams {
             components: self.components,
         }
         .fit(samples)?;
-        let count = principal.gallery.nrows() as f32;
         let scales = dense::mean_row(principal.gallery.pow2().view())
             .sqrt()
             .mapv(dense::reciprocal);
@@ -44,19 +43,20 @@ impl IcaParams {
         let mut unmixing = Array2::eye(white.ncols());
         for _ in 0..self.iterations {
             // The contrast is √(1 + s²), which has log cosh's shape and needs no exponential.
-            let sources = matmul(white.view(), unmixing.t())?;
-            let damping = sources.mapv(|source| (1.0 + source * source).sqrt().recip());
-            let slopes = dense::mean_row(damping.mapv(|factor| factor * factor * factor).view());
-            let pull = matmul((sources * damping).t(), white.view())? / count;
-            let step = pull - &unmixing * slopes.insert_axis(Axis(1));
-            let (orthonormaliser, rotation) = dense::orthonormaliser(step.view())?;
-            if rotation.nrows() < step.nrows() {
-                break;
+            let mut sources = matmul(white.view(), unmixing.t())?;
+            let mut slopes = Array1::<f32>::zeros(white.ncols());
+            for row in sources.rows_mut() {
+                Zip::from(row).and(&mut slopes).for_each(|source, slope| {
+                    let damping = (1.0 + *source * *source).sqrt().recip();
+                    *source *= damping;
+                    *slope += damping * damping * damping;
+                });
             }
-            let next = matmul(
-                matmul(rotation.t(), orthonormaliser.view())?.view(),
-                step.view(),
-            )?;
+            let pull = matmul(sources.t(), white.view())?;
+            let step = pull - &unmixing * slopes.insert_axis(Axis(1));
+            let Some(next) = nearest_rotation(&step)? else {
+                break;
+            };
             let cosines = (&next * &unmixing).sum_axis(Axis(1));
             unmixing = next;
             if cosines.iter().all(|cosine| cosine.abs() > 1.0 - TOLERANCE) {
@@ -65,4 +65,15 @@ impl IcaParams {
         }
         principal.mixed(&(unmixing * scales))
     }
+}
+
+/// (WWᵀ)^−½ W, unless the rows of W depend on each other.
+fn nearest_rotation(rows: &Array2<f32>) -> Result<Option<Array2<f32>>> {
+    let (values, vectors) =
+        dense::leading_eigen(gram(dense::widen(rows.view()).view()).view(), 1e-12)?;
+    if values.len() < rows.nrows() {
+        return Ok(None);
+    }
+    let inverse_root = gram(dense::narrow(dense::over_roots(vectors, &values.sqrt()).view()).t());
+    Ok(Some(matmul(inverse_root.view(), rows.view())?))
 }

@@ -3,9 +3,9 @@
 use std::ops::Range;
 use std::slice;
 
-use array_algebra::{Samples, SparseRow, gram, matmul, matmul_into};
+use array_algebra::{Samples, gram, matmul, matmul_into};
 use fearless_simd::Level;
-use ndarray::{Array2, ArrayView2, Axis, s};
+use ndarray::{Array1, Array2, ArrayView2, Axis, s};
 use rayon::prelude::*;
 
 use crate::sparse_pairs::{PANEL, pair_sums};
@@ -78,24 +78,18 @@ impl Features<'_> {
         rows: Range<usize>,
         weights: ArrayView2<f32>,
     ) -> Result<Array2<f32>> {
-        let Samples::Sparse(counts) = self.samples else {
-            let mut block = self.block(rows, 0..weights.nrows());
-            dense::normalise_rows(&mut block);
-            return Ok(matmul(block.view(), weights)?);
-        };
         let mut products = Array2::zeros((rows.len(), weights.ncols()));
-        for (SparseRow { indices, counts }, mut sum) in
-            counts.rows[rows].iter().zip(products.rows_mut())
-        {
-            let mut squared_length = 0.0;
-            for (&index, &count) in indices.iter().zip(counts) {
-                let value = self.value(count.into());
-                squared_length += f64::from(value * value);
-                sum.scaled_add(value, &weights.row(index as usize));
-            }
-            sum *= dense::reciprocal(squared_length.sqrt() as f32);
+        let mut squared_lengths = Array1::zeros(rows.len());
+        for (slab, weights) in weights.axis_chunks_iter(Axis(0), SLAB).enumerate() {
+            let block = self.block(rows.clone(), slab * SLAB..slab * SLAB + weights.nrows());
+            squared_lengths += &dense::squared_lengths(block.view());
+            products += &matmul(block.view(), weights)?;
         }
-        Ok(products)
+        Ok(products
+            * squared_lengths
+                .sqrt()
+                .mapv(dense::reciprocal)
+                .insert_axis(Axis(1)))
     }
 
     fn block(self, rows: Range<usize>, span: Range<usize>) -> Array2<f32> {

@@ -4,10 +4,11 @@
 //! row. One SIMD lane a feature then counts each class at or below a threshold, and finds the next
 //! value above it on the way. Small counts take few distinct values, hence few passes.
 
+use array_algebra::{Samples, SparseCounts, SparseRow};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u16x32};
 use fearless_simd_macros::simd;
-use ndarray::ArrayView2;
+use ndarray::{Array1, CowArray, Ix1};
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
@@ -16,6 +17,8 @@ use super::Threshold;
 use crate::tree::{Member, Random, by_class, squared_weights, weight};
 
 const LANES: usize = 32;
+/// Sparse counts are unpacked if that takes at most this many bytes for each stored count.
+const UNPACKED_BYTES: usize = 20;
 
 /// The samples with their features shuffled, and the first repeated at the end of each row.
 pub(super) struct ShuffledBytes {
@@ -53,21 +56,47 @@ struct Cuts {
 }
 
 impl ShuffledBytes {
-    pub(super) fn new(values: ArrayView2<u8>, seed: u64) -> Self {
-        let (samples, features) = values.dim();
+    /// `None` unless the values fit bytes, their weights fit the lanes, and enough lanes would be
+    /// busy with `draws` features a node.
+    pub(super) fn new(samples: Samples, draws: usize, seed: u64) -> Option<Self> {
+        let (count, features) = samples.dim();
+        if count >= 1 << 15 || draws < LANES / 2 {
+            return None;
+        }
+        match samples {
+            Samples::Bytes(values) => Some(Self::fill(samples, seed, |sample| {
+                values.row(sample).into()
+            })),
+            Samples::Sparse(table) if is_worth_unpacking(table) => {
+                Some(Self::fill(samples, seed, |sample| {
+                    let (row, mut dense) = (&table.rows[sample], Array1::zeros(features));
+                    for (&index, &count) in row.indices.iter().zip(&row.counts) {
+                        dense[index as usize] = count as u8;
+                    }
+                    dense.into()
+                }))
+            }
+            _ => None,
+        }
+    }
+
+    fn fill<'a>(
+        samples: Samples,
+        seed: u64,
+        row_of: impl Fn(usize) -> CowArray<'a, u8, Ix1> + Sync,
+    ) -> Self {
+        let (count, features) = samples.dim();
         let mut order: Vec<u32> = (0..features as u32).collect();
         order.shuffle(&mut Random::seed_from_u64(!seed));
         let order: Vec<u32> = order.into_iter().cycle().take(features + LANES).collect();
-        let mut bytes = vec![0; samples * order.len()];
-        bytes
-            .par_chunks_mut(order.len())
-            .enumerate()
-            .for_each(|(sample, shuffled)| {
-                let row = values.row(sample);
-                for (byte, &feature) in shuffled.iter_mut().zip(&order) {
-                    *byte = row[feature as usize];
-                }
-            });
+        let mut bytes = vec![0; count * order.len()];
+        let rows = bytes.par_chunks_mut(order.len()).enumerate();
+        rows.for_each(|(sample, shuffled)| {
+            let row = row_of(sample);
+            for (byte, &feature) in shuffled.iter_mut().zip(&order) {
+                *byte = row[feature as usize];
+            }
+        });
         Self {
             features,
             order,
@@ -76,12 +105,14 @@ impl ShuffledBytes {
     }
 }
 
-impl<'a> CountingSearch<'a> {
-    /// Whether weights fit the lanes, and enough lanes would be busy.
-    pub(super) fn suits(samples: usize, draws: usize) -> bool {
-        samples < 1 << 15 && draws >= LANES / 2
-    }
+fn is_worth_unpacking(table: &SparseCounts) -> bool {
+    let stored: usize = table.rows.iter().map(|row| row.counts.len()).sum();
+    let fits_bytes = |row: &SparseRow| row.counts.iter().fold(0, |bits, count| bits | count) < 256;
+    table.rows.len() * table.features <= UNPACKED_BYTES * stored
+        && table.rows.iter().all(fits_bytes)
+}
 
+impl<'a> CountingSearch<'a> {
     pub(super) fn new(
         table: &'a ShuffledBytes,
         draws: usize,
@@ -199,5 +230,52 @@ fn cut_run<S: Simd>(
             cuts.sides[lane] = if is_better { sides } else { cuts.sides[lane] };
         }
         below = above;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ndarray::Array2;
+
+    use super::*;
+    use crate::tree::{bag, everyone, purity};
+
+    #[test]
+    fn finds_the_purest_cut_on_each_instruction_set() {
+        let mut random = Random::seed_from_u64(1);
+        for (samples, features, most) in [(2, 1, 255), (7, 31, 1), (61, 33, 9), (131, 67, 255)] {
+            let values =
+                Array2::from_shape_simple_fn((samples, features), || random.random_range(0..=most));
+            let members = bag(&everyone((0..samples).map(|row| row % 5)), |row| {
+                1 + row as u32 % 3
+            });
+            let purity_of = |feature: usize, cut: f32| {
+                let goes_left =
+                    |member: &&Member| f32::from(values[(member.row as usize, feature)]) <= cut;
+                let (left, right): (Vec<Member>, Vec<Member>) = members.iter().partition(goes_left);
+                purity(&left) + purity(&right)
+            };
+            let every_cut = values
+                .indexed_iter()
+                .map(|((_, feature), &cut)| purity_of(feature, cut.into()));
+            let purest = every_cut.fold(0.0, f64::max);
+            let table = ShuffledBytes::new(values.view().into(), LANES, 1).unwrap();
+            let mut levels = vec![Level::baseline(), Level::new()];
+            #[cfg(target_arch = "x86_64")]
+            levels.extend(
+                [
+                    Level::new().as_sse4_2().map(Level::Sse4_2),
+                    Level::new().as_avx2().map(Level::Avx2),
+                ]
+                .into_iter()
+                .flatten(),
+            );
+            for level in levels {
+                let found = CountingSearch::new(&table, features, random.clone(), level)
+                    .best(&members)
+                    .unwrap();
+                assert!((purity_of(found.feature as usize, found.value) - purest).abs() < 1e-4);
+            }
+        }
     }
 }

@@ -40,15 +40,12 @@ impl AxisTrees {
                 Ok(search(members).map(|threshold| threshold.divide(samples, members, [(), ()])))
             })
         };
-        match samples {
-            Samples::Bytes(bytes) if CountingSearch::suits(labels.len(), draws) => {
-                let table = ShuffledBytes::new(bytes, params.seed);
-                Self::grow_each(params, labels, |bag, random| {
-                    let mut search = CountingSearch::new(&table, draws, random, Level::new());
-                    grow(bag, &mut |members| search.best(members))
-                })
-            }
-            _ => {
+        match ShuffledBytes::new(samples, draws, params.seed) {
+            Some(table) => Self::grow_each(params, labels, |bag, random| {
+                let mut search = CountingSearch::new(&table, draws, random, Level::new());
+                grow(bag, &mut |members| search.best(members))
+            }),
+            None => {
                 let columns = Columns::new(samples);
                 Self::grow_each(params, labels, |bag, random| {
                     let mut search = SortingSearch::new(&columns, draws, random);
@@ -82,7 +79,17 @@ impl AxisTrees {
                 self.walk(|row, at| values[(row, at)].into(), rows, voters, ballots)
             }
             Samples::Reals(values) => self.walk(|row, at| values[(row, at)], rows, voters, ballots),
-            Samples::Sparse(_) => self.walk(|row, at| probes.value(row, at), rows, voters, ballots),
+            Samples::Sparse(table) => {
+                let mut dense = vec![0; table.features];
+                for (row, ballot) in rows.zip(ballots.chunks_mut(1)) {
+                    let entries = table.rows[row].indices.iter().zip(&table.rows[row].counts);
+                    entries
+                        .clone()
+                        .for_each(|(&index, &count)| dense[index as usize] = count);
+                    self.walk(|_, at| dense[at].into(), row..row + 1, voters, ballot);
+                    entries.for_each(|(&index, _)| dense[index as usize] = 0);
+                }
+            }
         }
     }
 
