@@ -92,8 +92,9 @@ impl Trial {
 
 impl Condition {
     /// Keeps a seeded sample of at most `count` probes, and says whether that dropped any.
+    /// An open-set condition stays whole, because its threshold needs every stranger.
     pub(crate) fn thin(&mut self, count: usize, seed: u64) -> bool {
-        let too_many = self.probes.len() > count;
+        let too_many = self.probes.len() > count && self.false_alarms.is_none();
         if too_many {
             self.probes
                 .shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(seed));

@@ -4,13 +4,15 @@ mod markdown;
 mod pages;
 mod plots;
 mod row;
+mod summaries;
 mod tables;
 
 pub(crate) use markdown::markdown_tables;
 pub(crate) use pages::{Arguments, run};
 pub(crate) use plots::plot;
 pub(crate) use row::{Row, to_csv};
-pub(crate) use tables::{claims, headline, headline_rows, origin, tables};
+pub(crate) use summaries::{claims, headline, headline_rows};
+pub(crate) use tables::{origin, tables};
 
 /// Each value once, in the order in which they first come.
 pub(crate) fn distinct<T: PartialEq>(values: impl Iterator<Item = T>) -> Vec<T> {

@@ -1,40 +1,10 @@
-//! Rows of results as tables, the same for the terminal, the report and the docs.
+//! One experiment's rows as tables, the same for the terminal, the report and the docs.
 
 use face_eval::{Cell, Table};
 use partface::{Method, Origin};
 
 use super::{Row, distinct};
 use crate::experiments::{Experiment, View, published};
-
-/// The experiments and conditions of the headline table, with a plain name for each.
-const HEADLINES: [(&str, &str, &str); 10] = [
-    ("ar", "II", "AR, sunglasses"),
-    ("ar", "III", "AR, scarf"),
-    ("ar-band", "60%", "AR, 60% blacked out"),
-    (
-        "ar-single",
-        "sunglasses-2",
-        "AR, sunglasses, one photo enrolled",
-    ),
-    ("ar-open", "all", "AR, with strangers, at 1% false alarms"),
-    (
-        "yaleb-block",
-        "60%",
-        "Yale B, hard light, 60% covered, one photo enrolled",
-    ),
-    ("orl", "30%", "ORL, three photos enrolled"),
-    ("orl-band", "50%", "ORL, 50% blacked out"),
-    ("orl-block", "50%", "ORL, 50% covered at a random place"),
-    ("lfw", "5+5", "LFW, unconstrained photos"),
-];
-const HEADLINE_METHODS: [&str; 6] = [
-    "local-krls",
-    "mmpcanet",
-    "mmpcanet-krls",
-    "fourier-gabor",
-    "opencv-lbph",
-    "dlib-resnet",
-];
 
 /// An experiment's tables, from its own rows. With none, what was published.
 pub(crate) fn tables(experiment: &Experiment, rows: &[Row]) -> Vec<Table> {
@@ -52,76 +22,6 @@ pub(crate) fn tables(experiment: &Experiment, rows: &[Row]) -> Vec<Table> {
     .into_iter()
     .flatten()
     .collect()
-}
-
-/// The rows of the few methods that a first look needs, or all rows if there are none of those.
-pub(crate) fn headline_rows(rows: &[Row]) -> Vec<Row> {
-    let chosen = rows
-        .iter()
-        .filter(|row| HEADLINE_METHODS.contains(&row.method.as_str()) && row.occluder.is_empty());
-    Some(Vec::from_iter(chosen.cloned()))
-        .filter(|chosen| !chosen.is_empty())
-        .unwrap_or_else(|| rows.to_vec())
-}
-
-/// A few methods under a few conditions, from the rows of all experiments.
-pub(crate) fn headline(rows: &[Row]) -> Option<Table> {
-    let mut rows = headline_rows(rows);
-    rows.retain(|row| {
-        HEADLINES
-            .iter()
-            .any(|line| (line.0, line.1) == (&row.experiment, &row.condition))
-    });
-    let methods = distinct(rows.iter().map(|row| row.method.as_str()));
-    let lines = HEADLINES
-        .iter()
-        .filter_map(|&(experiment, condition, title)| {
-            let here = Vec::from_iter(
-                rows.iter()
-                    .filter(|row| row.experiment == experiment && row.condition == condition),
-            );
-            let best = here.iter().map(|row| row.accuracy).reduce(f64::max)?;
-            let cell = |method: &&str| {
-                let row = here.iter().find(|row| row.method == *method);
-                row.map(|row| Cell {
-                    detail: String::new(),
-                    ..percentage(row.accuracy, best, row)
-                })
-            };
-            Some(line(title, methods.iter().map(cell)))
-        });
-    let caption = format!("Probes named rightly, in percent.{}", notes(&rows));
-    table(caption, "photos", &methods, lines)
-}
-
-/// Each method's mean in each published table, beside the published mean.
-pub(crate) fn claims(rows: &[Row]) -> Option<Table> {
-    let quoted = Vec::from_iter(rows.iter().filter(|row| row.published.is_some()));
-    let lines = distinct(quoted.iter().map(|row| (&row.experiment, label(row))))
-        .into_iter()
-        .map(|(experiment, method)| {
-            let own = Vec::from_iter(
-                quoted
-                    .iter()
-                    .filter(|row| row.experiment == *experiment && label(row) == method),
-            );
-            let measured = mean(own.iter().map(|row| row.accuracy));
-            let published = mean(own.iter().filter_map(|row| row.published));
-            let cells = [
-                method,
-                format!("{measured:.1}"),
-                format!("{published:.1}"),
-                format!("{:+.1}", measured - published),
-            ];
-            line(experiment, cells.map(|text| Some(text.into())))
-        });
-    let caption = "Measured against published accuracy: means over the conditions that have both.";
-    table(
-        caption,
-        "experiment",
-        &["method", "measured", "published", "difference"],
-        lines,
-    )
 }
 
 /// Whose design a method is, in a word or two.
@@ -209,7 +109,7 @@ fn accuracy(experiment: &Experiment, rows: &[Row]) -> Table {
     }
 }
 
-fn percentage(accuracy: f64, best: f64, row: &Row) -> Cell {
+pub(super) fn percentage(accuracy: f64, best: f64, row: &Row) -> Cell {
     let spread = (row.runs > 1).then(|| format!("±{:.1}", row.sd));
     let published = row
         .published
@@ -230,7 +130,7 @@ fn percentage(accuracy: f64, best: f64, row: &Row) -> Cell {
     }
 }
 
-fn notes(rows: &[Row]) -> String {
+pub(super) fn notes(rows: &[Row]) -> String {
     match &distinct(
         rows.iter()
             .map(|row| row.note.as_str())
@@ -338,7 +238,7 @@ fn quoted_line(method: &str, figures: &[f64]) -> Vec<Cell> {
 }
 
 /// A table, unless it would have no rows.
-fn table(
+pub(super) fn table(
     caption: impl Into<String>,
     corner: &str,
     columns: &[&str],
@@ -360,13 +260,13 @@ fn headings(corner: &str, columns: &[&str]) -> Vec<String> {
         .collect()
 }
 
-fn line(heading: &str, cells: impl IntoIterator<Item = Option<Cell>>) -> Vec<Cell> {
+pub(super) fn line(heading: &str, cells: impl IntoIterator<Item = Option<Cell>>) -> Vec<Cell> {
     [heading.into()]
         .into_iter()
         .chain(cells.into_iter().map(Option::unwrap_or_default))
         .collect()
 }
 
-fn mean(values: impl Iterator<Item = f64>) -> f64 {
+pub(super) fn mean(values: impl Iterator<Item = f64>) -> f64 {
     face_eval::Spread::of(&Vec::from_iter(values)).map_or(f64::NAN, |spread| spread.mean)
 }

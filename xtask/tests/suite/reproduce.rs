@@ -103,8 +103,8 @@ fn each_protocol_has_its_conditions_and_probes() {
 #[test]
 fn every_experiment_finds_its_entrants() {
     let folder = small_sets();
-    let variants =
-        "orl-noise orl-robust ar-src forest-vs-svm ablation snr-sweep fcm-sweep local-ablation";
+    fs::remove_dir_all(folder.path().join("data/ar")).unwrap();
+    let variants = "orl-noise orl-robust forest-vs-svm ablation snr-sweep fcm-sweep local-ablation";
     let messages = xtask(
         folder.path(),
         &format!("reproduce {variants} --data data --runs 1 --probes 2"),

@@ -1,0 +1,140 @@
+//! Tables that draw on the rows of all experiments.
+
+use face_eval::{Cell, Table};
+use partface::Method;
+
+use super::tables::{label, line, mean, notes, percentage, table};
+use super::{Row, distinct};
+
+/// The experiments and conditions of the headline table, with a plain name for each.
+const HEADLINES: [(&str, &str, &str); 10] = [
+    ("ar", "II", "AR, sunglasses"),
+    ("ar", "III", "AR, scarf"),
+    ("ar-band", "60%", "AR, 60% blacked out"),
+    (
+        "ar-single",
+        "sunglasses-2",
+        "AR, sunglasses, one photo enrolled",
+    ),
+    ("ar-open", "all", "AR, with strangers, at 1% false alarms"),
+    (
+        "yaleb-block",
+        "60%",
+        "Yale B, hard light, 60% covered, one photo enrolled",
+    ),
+    ("orl", "30%", "ORL, three photos enrolled"),
+    ("orl-band", "50%", "ORL, 50% blacked out"),
+    ("orl-block", "50%", "ORL, 50% covered at a random place"),
+    ("lfw", "5+5", "LFW, unconstrained photos"),
+];
+const OUTSIDERS: [&str; 2] = ["opencv-lbph", "dlib-resnet"];
+const HEADLINE_METHODS: [&str; 6] = [
+    "local-krls",
+    "mmpcanet",
+    "mmpcanet-krls",
+    "fourier-gabor",
+    OUTSIDERS[0],
+    OUTSIDERS[1],
+];
+
+/// The rows of the few methods that a first look needs, or all rows if there are none of those.
+pub(crate) fn headline_rows(rows: &[Row]) -> Vec<Row> {
+    let chosen = rows
+        .iter()
+        .filter(|row| HEADLINE_METHODS.contains(&row.method.as_str()) && row.occluder.is_empty());
+    Some(Vec::from_iter(chosen.cloned()))
+        .filter(|chosen| !chosen.is_empty())
+        .unwrap_or_else(|| rows.to_vec())
+}
+
+/// A few methods under a few conditions, from the rows of all experiments.
+pub(crate) fn headline(rows: &[Row]) -> Option<Table> {
+    let mut rows = headline_rows(rows);
+    rows.retain(|row| {
+        HEADLINES
+            .iter()
+            .any(|line| (line.0, line.1) == (&row.experiment, &row.condition))
+    });
+    let methods = distinct(rows.iter().map(|row| row.method.as_str()));
+    let lines = HEADLINES
+        .iter()
+        .filter_map(|&(experiment, condition, title)| {
+            let here = Vec::from_iter(
+                rows.iter()
+                    .filter(|row| row.experiment == experiment && row.condition == condition),
+            );
+            let best = here.iter().map(|row| row.accuracy).reduce(f64::max)?;
+            let cell = |method: &&str| {
+                let row = here.iter().find(|row| row.method == *method);
+                row.map(|row| Cell {
+                    detail: String::new(),
+                    ..percentage(row.accuracy, best, row)
+                })
+            };
+            Some(line(title, methods.iter().map(cell)))
+        });
+    let caption = format!("Probes named rightly, in percent.{}", notes(&rows));
+    table(caption, "photos", &methods, lines)
+}
+
+/// Each method's mean in each published table, beside the published mean.
+pub(crate) fn claims(rows: &[Row]) -> Option<Table> {
+    let quoted = Vec::from_iter(rows.iter().filter(|row| row.published.is_some()));
+    let lines = distinct(quoted.iter().map(|row| (&row.experiment, label(row))))
+        .into_iter()
+        .map(|(experiment, method)| {
+            let own = Vec::from_iter(
+                quoted
+                    .iter()
+                    .filter(|row| row.experiment == *experiment && label(row) == method),
+            );
+            let measured = mean(own.iter().map(|row| row.accuracy));
+            let published = mean(own.iter().filter_map(|row| row.published));
+            let cells = [
+                method,
+                format!("{measured:.1}"),
+                format!("{published:.1}"),
+                format!("{:+.1}", measured - published),
+            ];
+            line(experiment, cells.map(|text| Some(text.into())))
+        });
+    let caption = "Measured against published accuracy: means over the conditions that have both.";
+    table(
+        caption,
+        "experiment",
+        &["method", "measured", "published", "difference"],
+        lines,
+    )
+}
+
+/// Every condition under which an outside recogniser did better than the default method.
+pub(super) fn defeats(rows: &[Row]) -> Option<Table> {
+    let default = Method::default_method().name();
+    let outside = rows
+        .iter()
+        .filter(|row| OUTSIDERS.contains(&row.method.as_str()));
+    let pairs = outside.filter_map(|theirs| {
+        let wanted = Row {
+            method: default.into(),
+            ..theirs.clone()
+        };
+        let ours = rows.iter().find(|row| row.measures_as(&wanted))?;
+        (theirs.accuracy > ours.accuracy).then(|| [theirs.clone(), ours.clone()])
+    });
+    let pairs = Vec::from_iter(pairs);
+    let lines = pairs.iter().map(|[theirs, ours]| {
+        let figures = [theirs, ours].map(|row| percentage(row.accuracy, theirs.accuracy, row));
+        let names = [theirs.condition.clone(), label(theirs)].map(Cell::from);
+        line(
+            &theirs.experiment,
+            names.into_iter().chain(figures).map(Some),
+        )
+    });
+    let caption = format!("Accuracy in percent.{}", notes(pairs.as_flattened()));
+    table(
+        caption,
+        "experiment",
+        &["condition", "winner", "its accuracy", default],
+        lines,
+    )
+}
