@@ -1,7 +1,7 @@
 //! The second paper's classifier: fuzzy pruning, then kernel least squares.
 
 use array_algebra::Samples;
-use fcm_prune::{Action, PruneParams};
+use fcm_prune::{Action, Clusters, PruneParams};
 use krls_wdpo::{Krls, KrlsParams};
 use ndarray::{Array2, CowArray, Ix2};
 use serde::{Deserialize, Serialize};
@@ -29,13 +29,16 @@ impl LeastSquares {
             .for_each(|optimiser| optimiser.seed = settings.seed);
         let square_root = matches!(settings.features, Features::Codes(_));
         let samples = as_reals(samples, square_root);
-        let Some(pruning) = pruning else {
+        let Some(mut pruning) = pruning else {
             return Ok(Self {
                 model: params.train(samples, people)?,
                 deleted: Vec::new(),
                 square_root,
             });
         };
+        if let Clusters::Random { seed, .. } = &mut pruning.clusters {
+            *seed = settings.seed;
+        }
         let pruned = pruning.prune(samples.view(), people)?;
         let deletions = pruned
             .changes()
