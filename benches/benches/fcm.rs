@@ -23,7 +23,7 @@ fn main() {
             seed: 0,
         };
         let is_tuned = clusters == 40;
-        // The cheaper of the two routes, with about 100 steps for each membership.
+        // The cheaper of the two routes, with about 20 steps for each membership.
         let by_products = count * features / 2 + iterations * clusters * count;
         let by_features = iterations * clusters * 2 * features;
         bench
@@ -37,7 +37,7 @@ fn main() {
             .number("iterations", iterations)
             .threads(if is_tuned { &[1, 2] } else { &[1] })
             .target(if is_tuned { 10.0 } else { 2.0 })
-            .multiply_adds(count * (by_products.min(by_features) + iterations * clusters * 100))
+            .multiply_adds(count * (by_products.min(by_features) + iterations * clusters * 20))
             .run(|| params.train(samples.view()).unwrap());
     }
     for (count, features, classes) in [(200, 80_000, 40), (1000, 8000, 200)] {

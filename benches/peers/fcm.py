@@ -17,7 +17,9 @@ def cluster(case: Case) -> Timed:
         memberships = np.random.default_rng(0).random(shape, np.float32)
         for _ in range(case.integer("iterations")):
             # The floors keep subnormal numbers from slowing the peer unfairly.
-            weights = np.maximum(memberships / memberships.sum(axis=0), 1e-15) ** fuzzifier
+            weights = (
+                np.maximum(memberships / memberships.sum(axis=0), 1e-15) ** fuzzifier
+            )
             centres: NDArray[Any] = (weights / weights.sum(axis=1)[:, None]) @ samples
             squares = np.einsum("ij,ij->i", centres, centres)[:, None] + lengths
             distances = np.maximum(squares - 2 * (centres @ samples.T), 1e-6)

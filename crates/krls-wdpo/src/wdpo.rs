@@ -33,7 +33,7 @@ pub struct Wdpo {
     pub competition_rounds: usize,
     /// The paper's c: how far dogs stray as they follow the alpha, from 0 to 10.
     pub spread: f64,
-    /// The paper's v: the rounds without gain that bring on Hoo, from 1 up.
+    /// The paper's v: the rounds without a gain of 1% that bring on Hoo, from 1 up.
     pub patience: usize,
     /// The same seed gives the same result on any number of threads.
     pub seed: u64,
@@ -58,7 +58,7 @@ impl Default for Wdpo {
             alpha_steps: 4,
             competition_rounds: 2,
             spread: 0.5,
-            patience: 30,
+            patience: 3,
             seed: 0,
         }
     }
@@ -147,19 +147,25 @@ impl Wdpo {
                 pack.iter_mut()
                     .for_each(|dog| hunt.follow_alpha(dog, self.spread));
             }
+            let before_pack = hunt.alpha.value;
             hunt.evaluate(&pack);
-            let has_gained = before - hunt.alpha.value > LEAST_GAIN * hunt.alpha.value.abs();
-            if is_hoo && has_gained {
+            let has_gained_on =
+                |value: f64| value - hunt.alpha.value > LEAST_GAIN * hunt.alpha.value.abs();
+            if is_hoo && has_gained_on(before_pack) {
                 steps = StepSizes::new(bounds.len());
             }
-            stalled = if is_hoo || has_gained { 0 } else { stalled + 1 };
+            stalled = if is_hoo || has_gained_on(before) {
+                0
+            } else {
+                stalled + 1
+            };
         }
         Ok(hunt.alpha)
     }
 }
 
 /// A gain below this share of the value is polish, and does not put Hoo off.
-const LEAST_GAIN: f64 = 1e-6;
+const LEAST_GAIN: f64 = 0.01;
 
 type Function<'a> = &'a (dyn Fn(&[f64]) -> f64 + Sync);
 

@@ -128,7 +128,7 @@ fn searching_reaches_the_closed_form() {
     let matrix = naive(KERNELS[1], &samples, &samples);
     let targets = uniform((8, 2), 2).mapv(f64::from);
     let optimiser = Wdpo {
-        evaluations: 40_000,
+        evaluations: 150_000,
         ..Wdpo::default()
     };
     let searched = on_threads(1, || {
