@@ -64,13 +64,19 @@ pub fn main_face(faces: &[Face], (rows, columns): (usize, usize)) -> Option<&Fac
 /// The width and height of the frame that a crop shows.
 pub(crate) const FRAME: Point = [64.0, 88.0];
 /// Where the landmarks of an aligned face lie in the frame.
-pub(crate) const TEMPLATE: [Point; 5] = [
+const TEMPLATE: [Point; 5] = [
     [18.0, 33.0],
     [46.0, 33.0],
     [32.0, 49.0],
     [20.0, 62.0],
     [44.0, 62.0],
 ];
+
+/// The eyes count most: the nose and mouth move with pose and expression.
+const LANDMARK_WEIGHTS: [f32; 5] = [1.0, 1.0, 0.3, 0.3, 0.3];
+/// Scales and downward shifts of the frame that undo the detector's usual errors. It takes a face behind
+/// sunglasses to be smaller and lower than it is, and one behind a scarf to be larger.
+const CORRECTIONS: [(f32, f32); 3] = [(1.08, -3.0), (0.91, 3.0), (0.84, 0.0)];
 
 impl Face {
     /// The face alone, upright, from forehead to chin, as an image of `(rows, columns)` pixels.
@@ -84,8 +90,28 @@ impl Face {
         })
     }
 
+    /// Where else the face may lie if it is covered, since hidden landmarks are guessed.
+    ///
+    /// A recogniser does well to try the crops of these too, and keep the best match.
+    pub fn alternatives(&self) -> [Self; 3] {
+        let to_photo = self.frame_to_photo();
+        let [centre_x, centre_y] = FRAME.map(|side| side / 2.0);
+        CORRECTIONS.map(|(scale, down)| {
+            let corrected = |[x, y]: Point| {
+                [
+                    centre_x + scale * (x - centre_x),
+                    centre_y + scale * (y - centre_y) + down,
+                ]
+            };
+            Self {
+                landmarks: TEMPLATE.map(|point| to_photo.apply(corrected(point))),
+                ..*self
+            }
+        })
+    }
+
     pub(crate) fn frame_to_photo(&self) -> Similarity {
-        Similarity::fit(&TEMPLATE, &self.landmarks)
+        Similarity::fit(&TEMPLATE, &self.landmarks, &LANDMARK_WEIGHTS)
     }
 }
 

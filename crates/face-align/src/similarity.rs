@@ -12,16 +12,16 @@ pub(crate) struct Similarity {
 }
 
 impl Similarity {
-    /// The map that brings `from` closest to `to`, by least squares.
-    pub(crate) fn fit(from: &[Point], to: &[Point]) -> Self {
-        let (from_mean, to_mean) = (mean(from), mean(to));
+    /// The map that brings `from` closest to `to`, by weighted least squares.
+    pub(crate) fn fit(from: &[Point], to: &[Point], weights: &[f32]) -> Self {
+        let (from_mean, to_mean) = (mean(from, weights), mean(to, weights));
         let (mut dot, mut cross, mut norm) = (0.0, 0.0, 0.0);
-        for (p, q) in from.iter().zip(to) {
+        for ((p, q), weight) in from.iter().zip(to).zip(weights) {
             let [x, y] = [p[0] - from_mean[0], p[1] - from_mean[1]];
             let [u, v] = [q[0] - to_mean[0], q[1] - to_mean[1]];
-            dot += x * u + y * v;
-            cross += x * v - y * u;
-            norm += x * x + y * y;
+            dot += weight * (x * u + y * v);
+            cross += weight * (x * v - y * u);
+            norm += weight * (x * x + y * y);
         }
         let turn = Self {
             a: dot / norm,
@@ -43,6 +43,13 @@ impl Similarity {
     }
 }
 
-fn mean(points: &[Point]) -> Point {
-    [0, 1].map(|axis| points.iter().map(|point| point[axis]).sum::<f32>() / points.len() as f32)
+fn mean(points: &[Point], weights: &[f32]) -> Point {
+    let weighted = |axis: usize| {
+        points
+            .iter()
+            .zip(weights)
+            .map(|(point, weight)| weight * point[axis])
+            .sum::<f32>()
+    };
+    [0, 1].map(|axis| weighted(axis) / weights.iter().sum::<f32>())
 }

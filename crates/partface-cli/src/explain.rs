@@ -56,11 +56,11 @@ pub(crate) fn explain(arguments: &Explain, detector: Option<&Path>) -> Result<En
             count(faces.len(), "face", "faces")
         ))
     })?;
-    let explanation = gallery.explain(face.image.view())?;
-    let found = gallery.identify(&[face.image.view()])?.remove(0);
+    let found = gallery.identify([face])?.remove(0);
+    let explanation = gallery.explain(found.face)?;
 
     let mut canvas = Canvas::new();
-    canvas.panels(&resize(face.image.view(), PANEL)?, &explanation);
+    canvas.panels(&resize(found.face, PANEL)?, &explanation);
     canvas.scores(&found, gallery.threshold()?);
     let mut png = Cursor::new(Vec::new());
     canvas

@@ -97,9 +97,7 @@ fn answer(
     let mut verdict = Ending::Done;
     let ending = for_each_batch(&finder, &images, |batch, bar| {
         let faces = batch.iter().flat_map(|(_, faces)| faces.iter().flatten());
-        let mut found = gallery
-            .identify(&faces.map(|face| face.image.view()).collect::<Vec<_>>())?
-            .into_iter();
+        let mut found = gallery.identify(faces)?.into_iter();
         let mut rows = Vec::new();
         for (path, faces) in batch {
             let first = rows.len();

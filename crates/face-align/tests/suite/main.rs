@@ -119,3 +119,15 @@ fn another_file_is_not_taken_for_the_detector() {
             .contains("SHA-256")
     );
 }
+
+#[test]
+fn alternatives_show_more_and_less_of_the_photo() {
+    let photo = Array2::from_shape_fn((250, 250), |(row, _)| row as u8);
+    let height = |face: &Face| {
+        let crop = face.crop(photo.view(), (88, 64));
+        crop[[87, 32]] - crop[[0, 32]]
+    };
+    let found = face(60.0, 60.0, 120.0);
+    let [wider, closer, closest] = found.alternatives().each_ref().map(height);
+    assert!([closest, closer, height(&found), wider].is_sorted_by(|a, b| a < b));
+}

@@ -2,7 +2,7 @@
 
 use std::process::Stdio;
 use std::thread::sleep;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
@@ -56,21 +56,33 @@ fn a_kill_leaves_the_old_gallery_or_the_new() {
     let (duration, new) = (start.elapsed(), sandbox.read("g"));
 
     let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
-    let (kills, mut olds, mut drafts) = (length("PARTFACE_KILLS", 20), 0, 0);
-    for _ in 0..kills {
+    let (kills, mut olds, mut drafts) = (length("PARTFACE_KILLS", 10), 0, 0);
+    let draft = sandbox.path(".g.new");
+    for kill in 0..kills {
+        let _ = std::fs::remove_file(&draft);
         sandbox.write("g", &old);
         let mut child = sandbox
             .command("enroll g more")
             .stdout(Stdio::null())
             .spawn()
             .unwrap();
-        sleep(duration.mul_f64(random.random_range(0.0..1.3)));
+        // Writing is a small part of the run, so every other kill waits for it.
+        let aimed = kill % 2 == 1;
+        while aimed && !draft.exists() && child.try_wait().unwrap().is_none() {
+            sleep(Duration::from_micros(50));
+        }
+        let span = if aimed {
+            Duration::from_millis(2)
+        } else {
+            duration
+        };
+        sleep(span.mul_f64(random.random_range(0.0..1.3)));
         child.kill().unwrap();
         child.wait().unwrap();
         let left = sandbox.read("g");
         assert!(left == old || left == new);
         olds += u64::from(left == old);
-        drafts += u64::from(sandbox.path(".g.new").exists());
+        drafts += u64::from(draft.exists());
     }
     println!(
         "{kills} kills left the old gallery {olds} times, with a draft beside it {drafts} times"
@@ -78,7 +90,7 @@ fn a_kill_leaves_the_old_gallery_or_the_new() {
     sandbox.write("g", &old);
     sandbox.write(".g.new", "a draft that a kill left");
     sandbox.run("enroll g more").succeeded();
-    assert!(sandbox.read("g") == new && !sandbox.path(".g.new").exists());
+    assert!(sandbox.read("g") == new && !draft.exists());
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use face_data::Size;
-use partface::gallery::{Framing, Options};
+use partface::gallery::{FoundFace, Framing, Options};
 use partface::{Gallery, Method};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
@@ -40,7 +40,7 @@ fn no_gallery_file_causes_a_panic() {
         .iter()
         .map(|(name, face)| (*name, face.view()))
         .collect();
-    let size = Size::new(32, 32);
+    let (size, probe) = (Size::new(32, 32), FoundFace::of_crop(orl(1, 3)));
     let originals = Method::all().iter().map(|method| {
         let mut gallery = Gallery::new(Options {
             method,
@@ -68,7 +68,7 @@ fn no_gallery_file_causes_a_panic() {
                 let Ok(mut gallery) = Gallery::open(sandbox.path("g")) else {
                     return false;
                 };
-                for found in gallery.identify(&[faces[0].1]).into_iter().flatten() {
+                for found in gallery.identify([&probe]).into_iter().flatten() {
                     assert!(
                         found
                             .candidates
@@ -76,7 +76,7 @@ fn no_gallery_file_causes_a_panic() {
                             .all(|candidate| candidate.score.is_finite())
                     );
                 }
-                let _ = gallery.explain(faces[0].1);
+                let _ = gallery.explain(probe.image.view());
                 if *method == "local-krls" {
                     let _ = gallery.remove(&["c"]);
                 }

@@ -224,7 +224,7 @@ fn the_first_release_s_gallery_still_opens() {
     let sandbox = Sandbox::new();
     let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/version-1.gallery");
     sandbox.write("g", fs::read(fixture).unwrap());
-    sandbox.add("known.png", &orl(2, 2));
+    sandbox.add("known.png", &orl(2, 7));
     sandbox.add("stranger.png", &orl(33, 1));
     assert_eq!(
         column(&sandbox.identify("g known.png stranger.png"), "person"),

@@ -1,52 +1,74 @@
 //! Naming a face, or declining to.
 
-use ndarray::{ArrayView1, ArrayView2};
+use std::iter;
+
+use ndarray::{Array2, ArrayView1, ArrayView2};
 
 use super::calibration::Calibration;
-use super::finder::check_faces;
-use super::{Gallery, GalleryError, Options, Result, training_set};
+use super::finder::{PLACEMENTS, check_faces};
+use super::{Fitted, FoundFace, Framing, Gallery, GalleryError, Options, Result, training_set};
 use crate::Explanation;
 
 /// What a gallery makes of one face.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Identification<'gallery> {
+pub struct Identification<'a> {
     /// Who it is, or `None` for a stranger.
-    pub person: Option<&'gallery str>,
+    pub person: Option<&'a str>,
     /// Everyone enrolled, best first, whether or not the face was named.
-    pub candidates: Vec<Candidate<'gallery>>,
+    pub candidates: Vec<Candidate<'a>>,
+    /// The face as it was scored: of the ways to cut it from a whole photo, the one that matched best.
+    pub face: ArrayView2<'a, u8>,
 }
 
 /// How much a face resembles one enrolled person.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Candidate<'gallery> {
+pub struct Candidate<'a> {
     /// The person.
-    pub name: &'gallery str,
+    pub name: &'a str,
     /// Higher is better. It is on the method's own scale, and is not a probability.
     pub score: f32,
 }
 
 impl Gallery {
     /// Identifies each face. It is named only if one person alone scores best, above [`Gallery::threshold`].
-    pub fn identify(&self, faces: &[ArrayView2<u8>]) -> Result<Vec<Identification<'_>>> {
-        check_faces(faces)?;
+    pub fn identify<'a>(
+        &'a self,
+        faces: impl IntoIterator<Item = &'a FoundFace>,
+    ) -> Result<Vec<Identification<'a>>> {
         let model = &self.fitted()?.model;
-        if faces.is_empty() {
-            return Ok(Vec::new());
-        }
+        let placements_of = |face: &'a FoundFace| {
+            let all = iter::once(&face.image).chain(&face.alternatives);
+            all.take(self.placements())
+                .map(Array2::view)
+                .collect::<Vec<_>>()
+        };
+        let faces: Vec<_> = faces.into_iter().map(placements_of).collect();
+        check_faces(
+            &faces
+                .iter()
+                .map(|placements| placements[0])
+                .collect::<Vec<_>>(),
+        )?;
         let threshold = self.threshold().unwrap_or(f32::INFINITY);
-        Ok(model
-            .score(faces)?
-            .rows()
-            .into_iter()
-            .map(|scores| self.decide(scores, threshold))
+        let scores = model.score(&faces.concat())?;
+        let mut rows = scores.outer_iter();
+        let top = |scores: &ArrayView1<f32>| scores.fold(f32::MIN, |top, &score| top.max(score));
+        let best_placements = faces.into_iter().filter_map(|placements| {
+            placements
+                .into_iter()
+                .zip(&mut rows)
+                .max_by(|a, b| top(&a.1).total_cmp(&top(&b.1)))
+        });
+        Ok(best_placements
+            .map(|(face, scores)| self.decide(face, scores, threshold))
             .collect())
     }
 
     /// Whether a face would be named as this person.
-    pub fn verify(&self, name: &str, face: ArrayView2<u8>) -> Result<bool> {
+    pub fn verify(&self, name: &str, face: &FoundFace) -> Result<bool> {
         let claimed = &self.people[self.find(name)?].name;
         Ok(self
-            .identify(&[face])?
+            .identify([face])?
             .iter()
             .any(|found| found.person == Some(claimed)))
     }
@@ -65,7 +87,7 @@ impl Gallery {
         let (fitted, rate, people) = (self.fitted()?, self.options.false_alarms, self.people.len());
         let threshold = fitted
             .model
-            .threshold(rate)
+            .threshold(rate / self.placements() as f64)
             .or_else(|| fitted.calibration.threshold(rate, people));
         threshold.ok_or_else(|| GalleryError::TooFewToCalibrate {
             method: self.options.method.name(),
@@ -97,7 +119,23 @@ impl Gallery {
         Ok(())
     }
 
-    fn decide(&self, scores: ArrayView1<f32>, threshold: f32) -> Identification<'_> {
+    /// How many placements of a face are tried. Each is a chance of a false alarm, so they share the rate,
+    /// which only a method with a threshold of its own can afford.
+    fn placements(&self) -> usize {
+        let has_threshold =
+            |fitted: &Fitted| fitted.model.threshold(self.options.false_alarms).is_some();
+        match self.options.framing {
+            Framing::Photos if self.fitted.as_ref().is_some_and(has_threshold) => PLACEMENTS,
+            _ => 1,
+        }
+    }
+
+    fn decide<'a>(
+        &'a self,
+        face: ArrayView2<'a, u8>,
+        scores: ArrayView1<f32>,
+        threshold: f32,
+    ) -> Identification<'a> {
         let candidates = self
             .people
             .iter()
@@ -115,6 +153,10 @@ impl Gallery {
             .first()
             .filter(|best| best.score > to_beat)
             .map(|best| best.name);
-        Identification { person, candidates }
+        Identification {
+            person,
+            candidates,
+            face,
+        }
     }
 }

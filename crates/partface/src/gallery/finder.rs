@@ -13,6 +13,9 @@ const MIN_RANGE: u8 = 4;
 /// Crops are shrunk to this side as they are read, so that a folder of large ones fits in memory.
 const LARGEST_CROP_SIDE: usize = 512;
 
+/// In how many ways a face in a whole photo is cut out.
+pub(super) const PLACEMENTS: usize = 4;
+
 /// Gets faces from image files, as a gallery with given [`Options`] needs them.
 #[derive(Debug)]
 pub struct Finder {
@@ -28,6 +31,8 @@ pub struct FoundFace {
     pub image: Array2<u8>,
     /// Where it is in the upright image: left, top, width and height, in pixels.
     pub bounds: [i64; 4],
+    /// The same face cut out in other ways, since the detector misplaces covered faces.
+    pub(super) alternatives: Vec<Array2<u8>>,
 }
 
 impl Finder {
@@ -90,8 +95,8 @@ impl Finder {
         let image = resize(image.view(), Size::new(new_width, new_height)).map_err(failed)?;
         check_face(image.view())?;
         Ok(vec![FoundFace {
-            image,
             bounds: [0, 0, width as i64, height as i64],
+            ..FoundFace::of_crop(image)
         }])
     }
 
@@ -108,7 +113,10 @@ impl Finder {
             let main = face_align::main_face(&faces, photo.dim());
             faces = vec![main.ok_or(Unusable::NoMainFace(faces.len()))?.clone()];
         }
+        let crop =
+            |face: &face_align::Face| face.crop(photo, self.at_least_working_size(ALIGNED).shape());
         let found = faces.iter().map(|face| {
+            let alternatives: [_; PLACEMENTS - 1] = face.alternatives();
             let face_align::Bounds {
                 left,
                 top,
@@ -116,7 +124,12 @@ impl Finder {
                 height,
             } = face.bounds;
             FoundFace {
-                image: face.crop(photo, self.at_least_working_size(ALIGNED).shape()),
+                image: crop(face),
+                alternatives: alternatives
+                    .iter()
+                    .filter(|_| !main_only)
+                    .map(crop)
+                    .collect(),
                 bounds: [left, top, width, height].map(|length| length.round() as i64),
             }
         });
@@ -135,6 +148,17 @@ impl Finder {
             size.width.max(self.working_size.width),
             size.height.max(self.working_size.height),
         )
+    }
+}
+
+impl FoundFace {
+    /// A face that is already cut out.
+    pub fn of_crop(image: Array2<u8>) -> Self {
+        Self {
+            bounds: [0, 0, image.ncols() as i64, image.nrows() as i64],
+            image,
+            alternatives: Vec::new(),
+        }
     }
 }
 
