@@ -27,7 +27,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILT = ROOT / "target" / "release"
 SUBSPACE_PIXELS = 46 * 56
 REGRESSION_PIXELS = 30 * 42
-FOREST_SEEDS = 3
+FOREST_SEEDS = 10
 LASSO_PROBES = 3
 LASSO = {"penalty": 0.001, "identity_block": True, "iterations": 100}
 
@@ -188,7 +188,7 @@ def checks(photos: Photos) -> Iterator[tuple[str, float, float, bool]]:
             / FOREST_SEEDS
         )
         theirs += pyramids.accuracy(peer.predict(pyramids.probes)) / FOREST_SEEDS
-    # Two means of three seeds differ by up to about this much by chance.
+    # Two means of ten seeds differ by up to about this much by chance.
     yield "forest accuracy", ours, theirs, ours >= theirs - 2
 
     small = photos.pixels(REGRESSION_PIXELS)

@@ -6,7 +6,7 @@
 
 use array_algebra::{Samples, SparseCounts, SparseRow};
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u16x32};
+use fearless_simd::{Level, dispatch, u8x32};
 use fearless_simd_macros::simd;
 use ndarray::{Array1, CowArray, Ix1};
 use rand::seq::SliceRandom;
@@ -39,10 +39,11 @@ pub(super) struct CountingSearch<'a> {
 /// One run of features at one node.
 #[derive(Default)]
 struct NodeLanes {
-    values: Vec<[u16; LANES]>,
-    weights: Vec<u16>,
-    /// The number of members of each class, and their weight.
-    classes: Vec<(usize, u32)>,
+    values: Vec<[u8; LANES]>,
+    weights: Vec<u8>,
+    /// Stretches of one class whose weight fits a byte: how many members each has, and the weight
+    /// of its class if it is that class's last.
+    stretches: Vec<(usize, Option<u32>)>,
     total: u32,
     total_squares: u32,
 }
@@ -134,10 +135,19 @@ impl<'a> CountingSearch<'a> {
         node.values.resize(members.len(), [0; LANES]);
         node.weights.clear();
         node.weights
-            .extend(members.iter().map(|member| member.weight as u16));
-        node.classes.clear();
-        node.classes
-            .extend(by_class(members).map(|class| (class.len(), weight(class) as u32)));
+            .extend(members.iter().map(|member| member.weight as u8));
+        node.stretches.clear();
+        for class in by_class(members) {
+            let (mut count, mut so_far) = (0, 0);
+            for member in class {
+                if so_far + member.weight > u8::MAX.into() {
+                    node.stretches.push((count, None));
+                    (count, so_far) = (0, 0);
+                }
+                (count, so_far) = (count + 1, so_far + member.weight);
+            }
+            node.stretches.push((count, Some(weight(class) as u32)));
+        }
         (node.total, node.total_squares) =
             (weight(members) as u32, squared_weights(members) as u32);
 
@@ -179,40 +189,44 @@ fn cut_run<S: Simd>(
     members: &[Member],
     node: &mut NodeLanes,
 ) -> Cuts {
-    let none = u16x32::splat(simd, u16::MAX);
-    let mut below = none;
+    let (zeros, ones) = (u8x32::splat(simd, 0), u8x32::splat(simd, u8::MAX));
+    let (mut below, mut most) = (ones, zeros);
     for (values, member) in node.values.iter_mut().zip(members) {
-        let bytes = &table.bytes[member.row as usize * table.order.len() + start..][..LANES];
-        let widened = u16x32::from_fn(simd, |lane| bytes[lane].into());
-        widened.store_array(values);
-        below = below.min(widened);
+        let row = &table.bytes[member.row as usize * table.order.len()..];
+        let bytes = u8x32::from_slice(simd, &row[start..start + LANES]);
+        bytes.store_array(values);
+        (below, most) = (below.min(bytes), most.max(bytes));
     }
     let mut cuts = Cuts::default();
-    loop {
-        let (mut above, mut left) = (none, u16x32::splat(simd, 0));
+    while below.simd_lt(most).any_true() {
+        let mut above = ones;
+        let (mut left, mut in_class) = ([0u16; LANES], [0u16; LANES]);
         let (mut left_squares, mut left_by_class) = ([0u32; LANES], [0u32; LANES]);
         let mut rest = node.values.iter().zip(&node.weights);
-        for &(count, class_weight) in &node.classes {
-            let mut in_class = u16x32::splat(simd, 0);
+        for &(count, class_weight) in &node.stretches {
+            let mut in_stretch = zeros;
             for (values, &weight) in rest.by_ref().take(count) {
-                let values = u16x32::load_array_ref(simd, values);
-                let is_left = values.simd_le(below).select(none, u16x32::splat(simd, 0));
-                in_class += is_left & weight;
+                let values = u8x32::load_array_ref(simd, values);
+                let is_left = values.simd_le(below).select(ones, zeros);
+                in_stretch += is_left & weight;
                 above = above.min(values | is_left);
             }
-            left += in_class;
-            for (lane, in_class) in in_class.to_array().into_iter().map(u32::from).enumerate() {
-                left_squares[lane] =
-                    left_squares[lane].wrapping_add(in_class.wrapping_mul(in_class));
-                left_by_class[lane] =
-                    left_by_class[lane].wrapping_add(in_class.wrapping_mul(class_weight));
+            for (sum, part) in in_class.iter_mut().zip(in_stretch.to_array()) {
+                *sum = sum.wrapping_add(part.into());
             }
+            let Some(class_weight) = class_weight else {
+                continue;
+            };
+            for lane in 0..LANES {
+                let count = u32::from(in_class[lane]);
+                left[lane] = left[lane].wrapping_add(in_class[lane]);
+                left_squares[lane] = left_squares[lane].wrapping_add(count.wrapping_mul(count));
+                left_by_class[lane] =
+                    left_by_class[lane].wrapping_add(count.wrapping_mul(class_weight));
+            }
+            in_class = [0; LANES];
         }
-        if above.simd_eq(none).all_true() {
-            return cuts;
-        }
-        let (left, below_lanes, above_lanes) =
-            (left.to_array(), below.to_array(), above.to_array());
+        let (below_lanes, above_lanes) = (below.to_array(), above.to_array());
         for lane in 0..LANES {
             let float = |count: u32| count as i32 as f32;
             let right_squares = (node.total_squares.wrapping_add(left_squares[lane]))
@@ -231,6 +245,7 @@ fn cut_run<S: Simd>(
         }
         below = above;
     }
+    cuts
 }
 
 #[cfg(test)]
@@ -243,7 +258,13 @@ mod tests {
     #[test]
     fn finds_the_purest_cut_on_each_instruction_set() {
         let mut random = Random::seed_from_u64(1);
-        for (samples, features, most) in [(2, 1, 255), (7, 31, 1), (61, 33, 9), (131, 67, 255)] {
+        for (samples, features, most) in [
+            (2, 1, 255),
+            (7, 31, 1),
+            (61, 33, 9),
+            (131, 67, 255),
+            (701, 3, 20),
+        ] {
             let values =
                 Array2::from_shape_simple_fn((samples, features), || random.random_range(0..=most));
             let members = bag(&everyone((0..samples).map(|row| row % 5)), |row| {
