@@ -14,7 +14,8 @@ use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
 use crate::features::Row;
-use crate::{Result, Settings};
+use crate::local::{self, LocalModel};
+use crate::{LocalSettings, Result, Settings};
 use least_squares::LeastSquares;
 
 /// How features become one score a person.
@@ -31,6 +32,8 @@ pub enum Classifier {
         /// Fuzzy pruning of the training samples, if any.
         pruning: Option<PruneParams>,
     },
+    /// Regions of the face that vote. It takes [`Features::Pixels`](crate::Features::Pixels).
+    Local(LocalSettings),
 }
 
 /// A fitted classifier.
@@ -39,6 +42,7 @@ pub(crate) enum Scorer {
     Baseline(face_baselines::Model),
     Forest(Forest),
     Krls(LeastSquares),
+    Local(Box<LocalModel>),
 }
 
 impl Classifier {
@@ -50,10 +54,19 @@ impl Classifier {
     ) -> Result<Scorer> {
         let seed = settings.seed;
         Ok(match self {
+            &Self::Local(local) => {
+                let faces = local::faces_in(samples, settings.size)?;
+                Scorer::Local(LocalModel::fit(local, settings.size, &faces, people)?.into())
+            }
             &Self::Krls { params, pruning } => Scorer::Krls(LeastSquares::fit(
                 params, pruning, settings, samples, people,
             )?),
-            Self::Baseline(baseline) => Scorer::Baseline(baseline.fit_samples(samples, people)?),
+            &Self::Baseline(mut baseline) => {
+                if let Baseline::Nnaodl(params) = &mut baseline {
+                    params.shape = settings.size.shape();
+                }
+                Scorer::Baseline(baseline.fit_samples(samples, people)?)
+            }
             Self::Forest(params) => Scorer::Forest(
                 ForestParams {
                     seed,
@@ -83,6 +96,7 @@ impl Classifier {
                 faces * row.bytes
                     + gram * (oblique.groups as f64 + 6.0 * rayon::current_num_threads() as f64)
             }
+            Self::Local(_) => LocalSettings::memory_needed(faces, people, row.length),
             Self::Forest(_) => faces * row.bytes,
             Self::Krls { .. } => 4.0 * faces * row.length as f64 + 48.0 * faces * faces,
         }
@@ -95,6 +109,7 @@ impl Scorer {
             Self::Baseline(model) => model.classes(),
             Self::Forest(forest) => forest.classes(),
             Self::Krls(krls) => krls.model.class_count(),
+            Self::Local(local) => local.labels(),
         }
     }
 
@@ -103,6 +118,7 @@ impl Scorer {
             Self::Baseline(model) => model.score(probes)?,
             Self::Forest(forest) => forest.score(probes)?,
             Self::Krls(krls) => krls.score(probes)?,
+            Self::Local(model) => model.score(&local::faces_in(probes, model.size())?)?,
         })
     }
 
@@ -118,12 +134,16 @@ impl Scorer {
             Self::Baseline(model) => postcard::to_stdvec(model)?,
             Self::Forest(forest) => postcard::to_stdvec(forest)?,
             Self::Krls(krls) => postcard::to_stdvec(krls)?,
+            Self::Local(local) => return local.write(out),
         };
         Ok(out.write_all(&bytes)?)
     }
 
-    pub(crate) fn read(classifier: &Classifier, bytes: Bytes) -> Result<Self> {
-        Ok(match classifier {
+    pub(crate) fn read(settings: &Settings, bytes: Bytes) -> Result<Self> {
+        Ok(match settings.classifier {
+            Classifier::Local(local) => {
+                Self::Local(LocalModel::read(local, settings.size, bytes)?.into())
+            }
             Classifier::Baseline(_) => Self::Baseline(postcard::from_bytes(&bytes)?),
             Classifier::Forest(_) => Self::Forest(postcard::from_bytes(&bytes)?),
             Classifier::Krls { .. } => Self::Krls(postcard::from_bytes(&bytes)?),

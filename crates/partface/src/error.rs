@@ -49,6 +49,8 @@ pub enum Error {
     #[error(transparent)]
     Histograms(#[from] hash_hist::Error),
     #[error(transparent)]
+    Blocks(#[from] block_vote::Error),
+    #[error(transparent)]
     Baseline(#[from] face_baselines::Error),
     #[error(transparent)]
     Forest(#[from] forest::Error),

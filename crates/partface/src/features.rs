@@ -147,11 +147,17 @@ impl Extractor {
     }
 }
 
-fn with_resized<T>(
+pub(crate) fn with_resized<T>(
     faces: &[ArrayView2<u8>],
     size: Size,
     work: impl FnOnce(&[ArrayView2<u8>]) -> Result<T>,
 ) -> Result<T> {
+    if faces
+        .iter()
+        .all(|face| face.dim() == size.shape() && face.is_standard_layout())
+    {
+        return work(faces);
+    }
     let resized = faces.par_iter().map(|&face| resize(face, size));
     let resized = resized.collect::<face_data::Result<Vec<_>>>()?;
     work(&resized.iter().map(Array2::view).collect::<Vec<_>>())

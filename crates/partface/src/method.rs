@@ -11,6 +11,7 @@ use krls_wdpo::{Kernel, KrlsParams};
 use ndarray::ArrayView2;
 use pca_conv::{Learner, NetworkParams};
 
+use crate::local::{self, LocalSettings};
 use crate::{Classifier, CodeFeatures, Error, Features, GaborFeatures, Result, Settings, Size};
 
 /// A named way to recognise faces.
@@ -37,28 +38,40 @@ pub enum Origin {
 
 static METHODS: &[Method] = &[
     Method {
+        name: "local-krls",
+        summary: "Small regions of the face vote, and covered ones abstain",
+        origin: Origin::Ours,
+        recipe: |_| {
+            (
+                local::SIZE,
+                Features::Pixels,
+                Classifier::Local(LocalSettings::default()),
+            )
+        },
+    },
+    Method {
         name: "mmpcanet",
         summary: "Fused PCANet with a spatial pyramid, and a random forest",
         origin: Origin::Paper,
-        recipe: |photos| photos.mmpcanet(forest()),
+        recipe: |photos| photos.mmpcanet(PAPER_PIXELS, forest()),
     },
     Method {
         name: "mmpcanet-oblique",
         summary: "MMPCANet's features, and a forest of oblique trees",
         origin: Origin::Ours,
-        recipe: |photos| photos.mmpcanet(oblique_forest()),
+        recipe: |photos| photos.mmpcanet(COMPACT_PIXELS, oblique_forest()),
     },
     Method {
         name: "mmpcanet-krls",
         summary: "MMPCANet's features, and linear kernel least squares",
         origin: Origin::Ours,
-        recipe: |photos| photos.mmpcanet(krls(Kernel::Linear, None)),
+        recipe: |photos| photos.mmpcanet(COMPACT_PIXELS, krls(Kernel::Linear, None)),
     },
     Method {
         name: "mmpcanet-svm",
         summary: "MMPCANet's features, and a linear SVM",
         origin: Origin::Paper,
-        recipe: |photos| photos.mmpcanet(svm()),
+        recipe: |photos| photos.mmpcanet(PAPER_PIXELS, svm()),
     },
     Method {
         name: "mpcanet",
@@ -72,10 +85,26 @@ static METHODS: &[Method] = &[
         origin: Origin::Paper,
         recipe: |photos| photos.mpcanet(NetworkParams::mpcanet3(), DEEP_PIXELS),
     },
-    Method { name: "pcanet", summary: "PCANet, with a linear SVM, or chi-square for one photo a person", origin: Origin::Paper, recipe: |photos| photos.pcanet(Learner::Pca), },
-Method { name: "2dpcanet", summary: "PCANet with filters from 2DPCA", origin: Origin::Paper, recipe: |photos| photos.pcanet(Learner::TwoDimensional), },
-Method { name: "l1-2d2pcanet", summary: "PCANet with filters from two-directional 2DPCA in the L1 norm", origin: Origin::Paper, recipe: |photos| photos.pcanet(Learner::L1TwoDimensional), },
-Method { name: "fourier-gabor",
+    Method {
+        name: "pcanet",
+        summary: "PCANet, with a linear SVM, or chi-square for one photo a person",
+        origin: Origin::Paper,
+        recipe: |photos| photos.pcanet(Learner::Pca),
+    },
+    Method {
+        name: "2dpcanet",
+        summary: "PCANet with filters from 2DPCA",
+        origin: Origin::Paper,
+        recipe: |photos| photos.pcanet(Learner::TwoDimensional),
+    },
+    Method {
+        name: "l1-2d2pcanet",
+        summary: "PCANet with filters from two-directional 2DPCA in the L1 norm",
+        origin: Origin::Paper,
+        recipe: |photos| photos.pcanet(Learner::L1TwoDimensional),
+    },
+    Method {
+        name: "fourier-gabor",
         summary: "Selected Gabor magnitudes, and kernel least squares tuned by WDPO",
         origin: Origin::StandIn,
         recipe: |_| fourier_gabor(None),
@@ -96,57 +125,43 @@ Method { name: "fourier-gabor",
         name: "pca",
         summary: "Eigenfaces",
         origin: Origin::Paper,
-        recipe: |photos| {
-            photos.pixels(SUBSPACE_PIXELS,
-                Baseline::Pca(PcaParams::default()),
-            )
-        },
+        recipe: |photos| photos.pixels(SUBSPACE_PIXELS, Baseline::Pca(PcaParams::default())),
     },
     Method {
         name: "lda",
         summary: "Fisherfaces",
         origin: Origin::Paper,
-        recipe: |photos| {
-            photos.pixels(SUBSPACE_PIXELS,
-                Baseline::Lda(LdaParams::default()),
-            )
-        },
+        recipe: |photos| photos.pixels(SUBSPACE_PIXELS, Baseline::Lda(LdaParams::default())),
     },
     Method {
         name: "ica",
         summary: "Independent components after PCA",
         origin: Origin::Paper,
-        recipe: |photos| {
-            photos.pixels(SUBSPACE_PIXELS,
-                Baseline::Ica(IcaParams::default()),
-            )
-        },
+        recipe: |photos| photos.pixels(SUBSPACE_PIXELS, Baseline::Ica(IcaParams::default())),
     },
     Method {
         name: "src",
         summary: "Sparse representation, with an identity block for occlusion",
         origin: Origin::Paper,
-        recipe: |photos| {
-            photos.pixels(REGRESSION_PIXELS,
-                Baseline::Src(Lasso::default()),
-            )
-        },
+        recipe: |photos| photos.pixels(SRC_PIXELS, Baseline::Src(SRC_LASSO)),
     },
     Method {
         name: "esrc",
         summary: "Sparse representation, with variation that all people share",
         origin: Origin::Paper,
-        recipe: |photos| {
-            photos.pixels(REGRESSION_PIXELS,
-                Baseline::Esrc(Lasso::default()),
-            )
-        },
+        recipe: |photos| photos.pixels(REGRESSION_PIXELS, Baseline::Esrc(ESRC_LASSO)),
     },
     Method {
         name: "nnaodl",
         summary: "Nuclear-norm regression with learned error images",
         origin: Origin::StandIn,
-        recipe: |photos| { let shape = photos.at_most(REGRESSION_PIXELS).shape(); photos.pixels(REGRESSION_PIXELS, Baseline::Nnaodl(NnaodlParams::new(shape))) },
+        recipe: |photos| {
+            let shape = photos.at_most(REGRESSION_PIXELS).shape();
+            photos.pixels(
+                REGRESSION_PIXELS,
+                Baseline::Nnaodl(NnaodlParams::new(shape)),
+            )
+        },
     },
 ];
 
@@ -203,16 +218,31 @@ impl Method {
 }
 
 /// The paper's largest images are 150×200.
-const PYRAMID_PIXELS: usize = 150 * 200;
+const PAPER_PIXELS: usize = 150 * 200;
+/// Fewer blocks in each cell of the pyramid lose less to its maximum, and cost less.
+const COMPACT_PIXELS: usize = 92 * 112;
 /// Without a pyramid, features grow with the image.
 const BLOCK_PIXELS: usize = 64 * 88;
 /// One photo a person leaves room for more detail.
 const MATCHING_PIXELS: usize = 1 << 15;
 /// Three stages give nine times the code maps of two.
-const DEEP_PIXELS: usize = 32 * 44;
+const DEEP_PIXELS: usize = 23 * 28;
 const SUBSPACE_PIXELS: usize = 46 * 56;
 /// Each probe costs a regression on this many pixels.
 const REGRESSION_PIXELS: usize = 30 * 42;
+/// The size of SRC's published figures. Its identity block fails under a scarf at a smaller one.
+const SRC_PIXELS: usize = 60 * 83;
+/// The ranking settles in half the steps that the objective needs.
+const ESRC_LASSO: Lasso = Lasso {
+    penalty: 0.001,
+    identity_block: true,
+    iterations: 50,
+};
+/// Twice the side halves each pixel of a unit image, and the penalty with it.
+const SRC_LASSO: Lasso = Lasso {
+    penalty: 0.0005,
+    ..ESRC_LASSO
+};
 const PYRAMID_LEVELS: usize = 3;
 const GABOR_SIZE: Size = Size::new(40, 40);
 const GABOR_KEPT: usize = 80_000;
@@ -220,7 +250,7 @@ const GABOR_KEPT: usize = 80_000;
 /// All that a recipe may know of a training set.
 struct Photos {
     median_size: Size,
- one_each: bool,
+    one_each: bool,
 }
 
 impl Photos {
@@ -232,7 +262,7 @@ impl Photos {
         };
         Self {
             median_size: Size::new(median(|face| face.ncols()), median(|face| face.nrows())),
-one_each: HashSet::<&usize>::from_iter(people).len() == people.len(),
+            one_each: HashSet::<&usize>::from_iter(people).len() == people.len(),
         }
     }
 
@@ -245,9 +275,9 @@ one_each: HashSet::<&usize>::from_iter(people).len() == people.len(),
         Size::new(side(self.median_size.width), side(self.median_size.height))
     }
 
-    fn mmpcanet(&self, classifier: Classifier) -> Recipe {
+    fn mmpcanet(&self, pixels: usize, classifier: Classifier) -> Recipe {
         let features = codes(NetworkParams::mmpcanet(), 7, Some(PYRAMID_LEVELS));
-        (self.at_most(PYRAMID_PIXELS), features, classifier)
+        (self.at_most(pixels), features, classifier)
     }
 
     fn mpcanet(&self, network: NetworkParams, pixels: usize) -> Recipe {
@@ -256,16 +286,27 @@ one_each: HashSet::<&usize>::from_iter(people).len() == people.len(),
 
     /// With one photo a person an SVM has nothing to learn, so PCANet's authors match by chi-square.
     fn pcanet(&self, learner: Learner) -> Recipe {
-        let network = NetworkParams { learner, ..NetworkParams::pcanet() };
+        let network = NetworkParams {
+            learner,
+            ..NetworkParams::pcanet()
+        };
         if self.one_each {
             let nearest = Classifier::Baseline(Baseline::ChiSquare);
-            return (self.at_most(MATCHING_PIXELS), codes(network, 8, None), nearest);
+            return (
+                self.at_most(MATCHING_PIXELS),
+                codes(network, 8, None),
+                nearest,
+            );
         }
         (self.at_most(BLOCK_PIXELS), codes(network, 7, None), svm())
     }
 
     fn pixels(&self, pixels: usize, baseline: Baseline) -> Recipe {
-        (self.at_most(pixels), Features::Pixels, Classifier::Baseline(baseline))
+        (
+            self.at_most(pixels),
+            Features::Pixels,
+            Classifier::Baseline(baseline),
+        )
     }
 }
 
@@ -279,7 +320,11 @@ fn codes(network: NetworkParams, block: usize, pyramid_levels: Option<usize>) ->
 }
 
 fn fourier_gabor(pruning: Option<PruneParams>) -> Recipe {
-    (GABOR_SIZE, gabor(Some(GABOR_KEPT)), krls(KrlsParams::default().kernel, pruning))
+    (
+        GABOR_SIZE,
+        gabor(Some(GABOR_KEPT)),
+        krls(KrlsParams::default().kernel, pruning),
+    )
 }
 
 fn gabor(keep: Option<usize>) -> Features {

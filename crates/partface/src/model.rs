@@ -4,10 +4,12 @@ use std::io;
 use std::sync::Arc;
 
 use bytes::Bytes;
+use face_data::resize;
 use ndarray::{Array2, ArrayView2, Axis};
 
 use crate::classifier::Scorer;
-use crate::features::Extractor;
+use crate::features::{Extractor, with_resized};
+use crate::local::LocalModel;
 use crate::{Error, Pictures, Probes, Result, Settings, pictures};
 
 /// Faces whose features are held at once while scoring.
@@ -68,6 +70,9 @@ impl Model {
         let length = self.settings.row()?.length;
         let needed = (faces.len() as u64).saturating_mul(4 * length as u64);
         crate::memory::ensure_available(needed, faces.len(), self.settings.size)?;
+        if let Some(local) = self.local() {
+            return with_resized(faces, self.settings.size, |faces| local.features(faces));
+        }
         let samples = self.extractor.extract(faces)?;
         let all = 0..samples.view().dim().1;
         Ok(samples.view().block(0..faces.len(), &[all]))
@@ -79,19 +84,28 @@ impl Model {
         &self,
         faces: &[ArrayView2<u8>],
         people: &[usize],
-        _was: &[Option<usize>],
+        was: &[Option<usize>],
     ) -> Result<Self> {
-        self.settings.fit(faces, people)
+        let Some(local) = self.local() else {
+            return self.settings.fit(faces, people);
+        };
+        self.settings.check_training_set(faces, people)?;
+        let local = with_resized(faces, self.settings.size, |faces| {
+            local.update(faces, people, was)
+        })?;
+        let (settings, extractor) = (self.settings.clone(), Arc::clone(&self.extractor));
+        Ok(Self::new(settings, extractor, Scorer::Local(local.into())))
     }
 
     /// Where the votes for `face` came from, if the method can tell.
-    pub fn explain(&self, _face: ArrayView2<u8>) -> Result<Option<Explanation>> {
-        Ok(None)
+    pub fn explain(&self, face: ArrayView2<u8>) -> Result<Option<Explanation>> {
+        let explain = |local: &LocalModel| local.explain(resize(face, self.settings.size)?.view());
+        self.local().map(explain).transpose()
     }
 
     /// The score at which a share `false_alarms` of strangers would be named, if the method can tell.
-    pub fn threshold(&self, _false_alarms: f64) -> Option<f32> {
-        None
+    pub fn threshold(&self, false_alarms: f64) -> Option<f32> {
+        self.local().map(|local| local.threshold(false_alarms))
     }
 
     /// The training faces that fuzzy pruning deleted as wrongly labelled, by index. Empty for a
@@ -117,8 +131,22 @@ impl Model {
         let (settings, rest) = postcard::take_from_bytes::<Settings>(&bytes)?;
         settings.row()?;
         let (extractor, rest) = Extractor::take_from(&settings, rest)?;
-        let scorer = Scorer::read(&settings.classifier, bytes.slice_ref(rest))?;
+        let scorer = Scorer::read(&settings, bytes.slice_ref(rest))?;
         Ok(Self::new(settings, Arc::new(extractor), scorer))
+    }
+
+    #[doc(hidden)]
+    pub fn lab(&self, face: ArrayView2<u8>) -> Vec<Vec<f32>> {
+        self.local()
+            .unwrap()
+            .lab(resize(face, self.settings.size).unwrap().view())
+    } // LAB
+
+    fn local(&self) -> Option<&LocalModel> {
+        match &self.scorer {
+            Scorer::Local(local) => Some(local),
+            _ => None,
+        }
     }
 
     pub(crate) fn new(settings: Settings, extractor: Arc<Extractor>, scorer: Scorer) -> Self {

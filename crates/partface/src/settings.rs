@@ -4,6 +4,8 @@ use ndarray::ArrayView2;
 use serde::{Deserialize, Serialize};
 
 use crate::features::Row;
+use crate::memory::ensure_available;
+use crate::training::count;
 use crate::{Classifier, Error, Features, Model, Result, Size, Training};
 
 pub(crate) const MAX_SIDE: usize = 2048;
@@ -12,7 +14,8 @@ pub(crate) const MAX_SIDE: usize = 2048;
 /// [`Method::settings`](crate::Method::settings), and change any before fitting.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
-    /// The working size. Faces of any size are resized to it.
+    /// The working size. Faces of any size are resized to it, and it replaces the shape inside
+    /// `classifier`.
     pub size: Size,
     /// The seed of every random choice. It replaces the seeds inside `classifier`.
     pub seed: u64,
@@ -44,6 +47,22 @@ impl Settings {
             + self
                 .classifier
                 .memory_needed(faces as f64, people as f64, row)) as u64)
+    }
+
+    /// Checks that each face has a label, and that a fit has room.
+    pub(crate) fn check_training_set(
+        &self,
+        faces: &[ArrayView2<u8>],
+        people: &[usize],
+    ) -> Result<()> {
+        if faces.len() != people.len() {
+            return Err(Error::Labels {
+                faces: faces.len(),
+                people: people.len(),
+            });
+        }
+        let needed = self.memory_needed(faces.len(), count(people)?)?;
+        ensure_available(needed, faces.len(), self.size)
     }
 
     /// Checks the size and the features, and says what they give.

@@ -28,14 +28,7 @@ pub struct Probes {
 impl Training {
     /// Learns the features that `settings` name, and extracts them from `faces`.
     pub fn new(settings: &Settings, faces: &[ArrayView2<u8>], people: &[usize]) -> Result<Self> {
-        if faces.len() != people.len() {
-            return Err(Error::Labels {
-                faces: faces.len(),
-                people: people.len(),
-            });
-        }
-        let needed = settings.memory_needed(faces.len(), count(people)?)?;
-        ensure_available(needed, faces.len(), settings.size)?;
+        settings.check_training_set(faces, people)?;
         let (extractor, samples) = Extractor::fit(settings, faces, people)?;
         let (settings, extractor) = (settings.clone(), Arc::new(extractor));
         Ok(Self {
@@ -81,6 +74,6 @@ impl Training {
 }
 
 /// The number of people that labels from 0 up stand for.
-fn count(people: &[usize]) -> Result<usize> {
+pub(crate) fn count(people: &[usize]) -> Result<usize> {
     Ok(people.iter().max().ok_or(Error::NoFaces)?.saturating_add(1))
 }

@@ -1,0 +1,274 @@
+//! The coarse description of a face: Gabor energy in 8 orientations at 3 scales, cut into blocks.
+
+use std::f32::consts::{PI, TAU};
+
+use array_algebra::matmul;
+use face_data::resize;
+use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd_macros::simd;
+use ndarray::{Array2, Array3, ArrayView2};
+use pca_conv::{Border, Scratch, Stage};
+
+use super::SIZE;
+use crate::{Result, Size};
+
+/// The rows and columns of points at which energy is pooled.
+pub(super) const POINTS: (usize, usize) = (24, 18);
+const ORIENTATIONS: usize = 8;
+/// One bank of filters meets the face at its size, at a half and at a quarter.
+const SHRINKS: [usize; 3] = [1, 2, 4];
+const CHANNELS: usize = ORIENTATIONS * SHRINKS.len();
+/// Energy is divided by its mean over orientations plus this, so that noise in the dark stays small.
+const QUIET_ENERGY: f32 = 4.0;
+
+/// Energy by row, column, and then scale and orientation.
+pub(super) type Texture = Array3<f32>;
+
+/// Some points of a texture that are compared as one. Blocks lie on the left half of a face and across
+/// its middle. The right half is mirrored into the same blocks, which doubles what a photo teaches.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Block {
+    pub(super) kind: Kind,
+    top: usize,
+    left: usize,
+}
+
+/// The side of a face that a block is read from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Side {
+    Left,
+    Right,
+}
+
+pub(super) const SIDES: [Side; 2] = [Side::Left, Side::Right];
+
+/// Small blocks slip between covers; large ones know more and mind a turned head less.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Kind {
+    Small,
+    Medium,
+    Wide,
+}
+
+#[derive(Debug)]
+pub(super) struct TextureMaker {
+    pub(super) blocks: Vec<Block>,
+    /// The even filter of each orientation, then the odd ones.
+    gabor: Stage,
+    /// For each scale, the weights that pool its rows and its columns into points.
+    pools: [(Array2<f32>, Array2<f32>); SHRINKS.len()],
+    /// Grey levels on a logarithmic scale, where a change of light adds and the filters cancel it.
+    tones: [u8; 256],
+}
+
+impl TextureMaker {
+    pub(super) fn new() -> Result<Self> {
+        let pools = |shrink| {
+            (
+                pool(POINTS.0, SIZE.height / shrink),
+                pool(POINTS.1, SIZE.width / shrink).reversed_axes(),
+            )
+        };
+        let tone = |grey: usize| (grey as f32 / 12.0).ln_1p();
+        Ok(Self {
+            blocks: [Kind::Small, Kind::Medium, Kind::Wide]
+                .into_iter()
+                .flat_map(Kind::blocks)
+                .collect(),
+            gabor: Stage::new(gabor_filters(), Border::Replicate)?,
+            pools: SHRINKS.map(pools),
+            tones: std::array::from_fn(|grey| (255.0 * tone(grey) / tone(255)).round() as u8),
+        })
+    }
+
+    pub(super) fn texture(&self, face: ArrayView2<u8>, scratch: &mut Scratch) -> Result<Texture> {
+        let mut texture = Texture::zeros((POINTS.0, POINTS.1, CHANNELS));
+        let mut image = face.mapv(|grey| self.tones[usize::from(grey)]);
+        for (scale, (shrink, (down, across))) in SHRINKS.iter().zip(&self.pools).enumerate() {
+            image = resize(
+                image.view(),
+                Size::new(SIZE.width / shrink, SIZE.height / shrink),
+            )?;
+            let pooled = matmul(down.view(), self.energy(image.view(), scratch)?.view())?;
+            let rows = pooled
+                .to_shape((POINTS.0 * ORIENTATIONS, image.ncols()))
+                .expect("the lengths are equal");
+            for ((row, column), energy) in matmul(rows.view(), across.view())?.indexed_iter() {
+                texture[[
+                    row / ORIENTATIONS,
+                    column,
+                    scale * ORIENTATIONS + row % ORIENTATIONS,
+                ]] = energy.sqrt();
+            }
+        }
+        Ok(texture)
+    }
+
+    /// For each row of `image`, its normalised energy in one orientation after another.
+    fn energy(&self, image: ArrayView2<u8>, scratch: &mut Scratch) -> Result<Array2<f32>> {
+        let (rows, columns) = image.dim();
+        let (mut energy, mut gains) =
+            (vec![0.0; rows * ORIENTATIONS * columns], vec![0.0; columns]);
+        self.gabor.for_each_tile(image, scratch, |tile| {
+            let mut filters: Vec<_> = tile.responses().collect();
+            for energy in energy
+                .chunks_exact_mut(ORIENTATIONS * columns)
+                .skip(tile.rows().start)
+                .take(tile.rows().len())
+            {
+                let responses = std::array::from_fn(|filter| {
+                    let (unit, rows) = &mut filters[filter];
+                    (
+                        *unit as f32,
+                        rows.next().expect("a tile has a response a row"),
+                    )
+                });
+                dispatch!(Level::new(), simd => row_energy(simd, &responses, &mut gains, energy));
+            }
+        })?;
+        Ok(
+            Array2::from_shape_vec((rows, ORIENTATIONS * columns), energy)
+                .expect("the lengths are equal"),
+        )
+    }
+}
+
+impl Block {
+    pub(super) fn features(&self) -> usize {
+        self.kind.layout().0.pow(2) * CHANNELS
+    }
+
+    /// The row and column of each of its points.
+    pub(super) fn points(&self, side: Side) -> impl Iterator<Item = (usize, usize)> {
+        let (count, spacing, _) = self.kind.layout();
+        (0..count * count).map(move |point| {
+            let (row, column) = (
+                self.top + point / count * spacing,
+                self.left + point % count * spacing,
+            );
+            (
+                row,
+                if side == Side::Left {
+                    column
+                } else {
+                    POINTS.1 - 1 - column
+                },
+            )
+        })
+    }
+
+    /// Appends its features, at unit length, to `features`.
+    pub(super) fn read(&self, texture: &Texture, side: Side, features: &mut Vec<f32>) {
+        let (energy, _) = texture
+            .as_slice()
+            .expect("a texture is contiguous")
+            .as_chunks::<CHANNELS>();
+        let start = features.len();
+        for (row, column) in self.points(side) {
+            let point = &energy[row * POINTS.1 + column];
+            // A mirror turns each angle into its opposite.
+            let mirrored = |channel: usize| {
+                point[channel - channel % ORIENTATIONS + (CHANNELS - channel) % ORIENTATIONS]
+            };
+            features.extend(if side == Side::Left {
+                *point
+            } else {
+                std::array::from_fn(mirrored)
+            });
+        }
+        let mut features = ndarray::aview_mut1(&mut features[start..]);
+        features *= 1.0 / features.dot(&features).sqrt().max(1e-6);
+    }
+}
+
+impl Kind {
+    /// The points along a block's side, the step between them, and the most between blocks.
+    fn layout(self) -> (usize, usize, usize) {
+        match self {
+            Self::Small => (4, 1, 3),
+            Self::Medium => (6, 1, 4),
+            Self::Wide => (5, 3, 4),
+        }
+    }
+
+    fn blocks(self) -> impl Iterator<Item = Block> {
+        let (count, spacing, stride) = self.layout();
+        let starts = |points: usize| {
+            let room = points - 1 - (count - 1) * spacing;
+            let steps = room.div_ceil(stride);
+            (0..=steps)
+                .map(|step| (2 * step * room + steps) / (2 * steps))
+                .collect::<Vec<_>>()
+        };
+        let (tops, lefts) = (starts(POINTS.0), starts(POINTS.1));
+        let places = ndarray::indices((tops.len(), lefts.len().div_ceil(2))).into_iter();
+        places.map(move |(row, column)| Block {
+            kind: self,
+            top: tops[row],
+            left: lefts[column],
+        })
+    }
+}
+
+#[simd]
+fn row_energy<S: Simd>(
+    _: S,
+    responses: &[(f32, &[i16]); 2 * ORIENTATIONS],
+    gains: &mut [f32],
+    energy: &mut [f32],
+) {
+    let (even, odd) = responses.split_at(ORIENTATIONS);
+    gains.fill(QUIET_ENERGY);
+    for ((energy, even), odd) in energy.chunks_exact_mut(gains.len()).zip(even).zip(odd) {
+        for (((energy, total), &re), &im) in
+            energy.iter_mut().zip(&mut *gains).zip(even.1).zip(odd.1)
+        {
+            let (re, im) = (f32::from(re) * even.0, f32::from(im) * odd.0);
+            *energy = (re * re + im * im).sqrt();
+            *total += *energy * (1.0 / ORIENTATIONS as f32);
+        }
+    }
+    gains.iter_mut().for_each(|total| *total = 1.0 / *total);
+    for energy in energy.chunks_exact_mut(gains.len()) {
+        energy
+            .iter_mut()
+            .zip(&*gains)
+            .for_each(|(energy, gain)| *energy *= gain);
+    }
+}
+
+/// Waves of 4 pixels under a Gaussian of σ = 2.2, at unit length together with their odd twins.
+fn gabor_filters() -> Array3<f32> {
+    let envelope = Array2::from_shape_fn((9, 9), |(y, x)| {
+        (-((y.abs_diff(4).pow(2) + x.abs_diff(4).pow(2)) as f32) / (2.0 * 2.2 * 2.2)).exp()
+    });
+    let length = envelope.pow2().sum().sqrt();
+    Array3::from_shape_fn((2 * ORIENTATIONS, 9, 9), |(filter, y, x)| {
+        let (sin, cos) = (PI * (filter % ORIENTATIONS) as f32 / ORIENTATIONS as f32).sin_cos();
+        let phase = TAU / 4.0 * ((x as f32 - 4.0) * cos + (y as f32 - 4.0) * sin);
+        envelope[[y, x]] / length
+            * if filter < ORIENTATIONS {
+                phase.cos()
+            } else {
+                phase.sin()
+            }
+    })
+}
+
+/// Gaussian weights that average `pixels` into `points`, one row a point.
+fn pool(points: usize, pixels: usize) -> Array2<f32> {
+    let mut weights = Array2::from_shape_fn((points, pixels), |(point, pixel)| {
+        let distance =
+            ((pixel as f32 + 0.5) * points as f32 / pixels as f32 - point as f32 - 0.5) / 0.55;
+        // Far tails would be subnormal numbers, which are slow.
+        if distance.abs() < 5.0 {
+            (-0.5 * distance * distance).exp()
+        } else {
+            0.0
+        }
+    });
+    for mut row in weights.outer_iter_mut() {
+        row /= row.sum();
+    }
+    weights
+}
