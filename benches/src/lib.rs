@@ -85,6 +85,7 @@ impl Bench {
         }
         fs::create_dir_all(&folder).expect("the target folder is writable");
         let criterion = Criterion::default()
+            .output_directory(&folder.join("../../criterion"))
             .sample_size(10)
             .nresamples(2000)
             .warm_up_time(Duration::from_millis(100))
