@@ -63,16 +63,4 @@ impl OpenSet {
             total: self.enrolled_probes,
         }
     }
-
-    /// The enrolled probes named rightly, and the strangers named, when scores from `threshold` up get a name.
-    pub fn at_threshold(&self, threshold: f32) -> (Rate, Rate) {
-        let rate = |scores: &[f32], total| Rate {
-            hits: scores.iter().filter(|&&score| score >= threshold).count(),
-            total,
-        };
-        (
-            rate(&self.recognised, self.enrolled_probes),
-            rate(&self.strangers, self.strangers.len()),
-        )
-    }
 }

@@ -35,8 +35,6 @@ pub struct Plot {
     pub y_label: String,
     /// Whether the horizontal axis is logarithmic.
     pub logarithmic_x: bool,
-    /// Whether the vertical axis is logarithmic.
-    pub logarithmic_y: bool,
     /// The lines. The first is drawn boldest, and on top.
     pub series: Vec<Series>,
 }
@@ -101,10 +99,7 @@ impl Plot {
 
     fn draw_chart(&self, area: &Area) -> Drawn {
         let place = |&(x, y): &(f64, f64)| {
-            let placed = (
-                position(x, self.logarithmic_x),
-                position(y, self.logarithmic_y),
-            );
+            let placed = (if self.logarithmic_x { x.log10() } else { x }, y);
             // The bound also drops NaN, and keeps the width of an axis finite.
             (placed.0.abs() < 1e15 && placed.1.abs() < 1e15).then_some(placed)
         };
@@ -115,18 +110,12 @@ impl Plot {
         let lines: Vec<Vec<(f64, f64)>> = lines.collect();
         let xs = extent(lines.iter().flatten().map(|point| point.0));
         let ys = extent(lines.iter().flatten().map(|point| point.1));
-        let ticks = |range: &Range<f64>, logarithmic| {
-            if logarithmic {
-                (range.end - range.start) as usize + 2
-            } else {
-                9
-            }
-        };
+        let decades = (xs.end - xs.start) as usize + 2;
         let mut chart = ChartBuilder::on(area)
             .margin_right(10)
             .x_label_area_size(44)
             .y_label_area_size(58)
-            .build_cartesian_2d(xs.clone(), ys.clone())?;
+            .build_cartesian_2d(xs, ys)?;
         chart
             .configure_mesh()
             .max_light_lines(0)
@@ -134,10 +123,10 @@ impl Plot {
             .axis_style(INK.mix(0.35))
             .label_style(lettering(15))
             .axis_desc_style(lettering(16))
-            .x_labels(ticks(&xs, self.logarithmic_x))
-            .y_labels(ticks(&ys, self.logarithmic_y))
+            .x_labels(if self.logarithmic_x { decades } else { 9 })
+            .y_labels(9)
             .x_label_formatter(&|&x| tick_label(x, self.logarithmic_x))
-            .y_label_formatter(&|&y| tick_label(y, self.logarithmic_y))
+            .y_label_formatter(&|&y| tick_label(y, false))
             .x_desc(&self.x_label)
             .y_desc(&self.y_label)
             .draw()?;
@@ -199,10 +188,6 @@ fn marker<Point>(index: usize, at: Point) -> Circle<Point, u32> {
             ..pen(index)
         },
     )
-}
-
-fn position(value: f64, logarithmic: bool) -> f64 {
-    if logarithmic { value.log10() } else { value }
 }
 
 fn tick_label(position: f64, logarithmic: bool) -> String {

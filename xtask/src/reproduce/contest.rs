@@ -1,7 +1,6 @@
 //! Runs the entrants on one trial, computing shared features once.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::Path;
 use std::time::Instant;
 
 use face_data::{Size, resize};
@@ -10,7 +9,7 @@ use ndarray::{Array2, ArrayView2, Zip};
 use partface::{Model, Settings, Training};
 use rayon::prelude::*;
 
-use super::outcome::{Outcome, tiled};
+use super::outcome::{Outcome, short_name, tiled};
 use super::tally::{Measurement, Pruning};
 use crate::Result;
 use crate::experiments::{Condition, Entrant, Photo, Stock};
@@ -261,15 +260,6 @@ impl<'a> Contest<'a> {
         let overlaps: Option<Vec<f64>> = sample.map(overlap).collect::<partface::Result<_>>()?;
         Ok(overlaps.map(|overlaps| overlaps.iter().sum::<f64>() / overlaps.len() as f64))
     }
-}
-
-/// A file's name with its folder's, which in some sets tells the person.
-fn short_name(path: &Path) -> String {
-    let above = path.ancestors().nth(2).unwrap_or(path);
-    path.strip_prefix(above)
-        .unwrap_or(path)
-        .display()
-        .to_string()
 }
 
 fn views(images: &[Array2<u8>]) -> Vec<ArrayView2<'_, u8>> {

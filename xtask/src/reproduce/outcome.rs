@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
+use std::path::Path;
 
 use face_data::{FaceSet, Skipped, encode_png};
 use face_eval::Picture;
@@ -90,16 +91,19 @@ impl Outcome {
         let unread =
             |Skipped { path, cause }: &Skipped| format!("{} is left out: {cause}", path.display());
         self.warnings.extend(copy.skipped.iter().map(unread));
+        let name = |face: usize| short_name(&copy.faces[face].path);
         let copies = copy
             .originals()
             .into_iter()
             .enumerate()
-            .filter(|(index, original)| index != original)
-            .count();
-        if copies > 0 {
-            let found = format!("{copies} photos of {} are copies of others", set.folder);
+            .filter(|(face, original)| face != original);
+        let pairs = Vec::from_iter(
+            copies.map(|(face, original)| format!("{} = {}", name(original), name(face))),
+        );
+        if !pairs.is_empty() {
             self.warnings.insert(format!(
-                "{found}; random splits keep each with its original"
+                "identical photos, which random splits never part: {}",
+                pairs.join(", ")
             ));
         }
     }
@@ -132,6 +136,15 @@ impl Outcome {
         }
         Ok(())
     }
+}
+
+/// A file's name with its folder's, which in some sets tells the person.
+pub(super) fn short_name(path: &Path) -> String {
+    let above = path.ancestors().nth(2).unwrap_or(path);
+    path.strip_prefix(above)
+        .unwrap_or(path)
+        .display()
+        .to_string()
 }
 
 /// Images of one size as one picture, in rows with white gaps, to be shown with each about `height` pixels high.

@@ -113,7 +113,7 @@ pub(super) fn percentage(accuracy: f64, best: f64, row: &Row) -> Cell {
     let spread = (row.runs > 1).then(|| format!("±{:.1}", row.sd));
     let published = row
         .published
-        .map(|published| format!("(published {published:.2})"));
+        .map(|published| format!("(paper {published:.2})"));
     Cell {
         text: format!(
             "{accuracy:.1}{}",

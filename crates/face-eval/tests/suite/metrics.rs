@@ -82,10 +82,6 @@ fn a_probe_tied_with_a_refused_stranger_is_refused() {
         [0.0, 0.49, 0.5, 1.0].map(|alarms| open.named_at(alarms).hits),
         [1, 1, 2, 2]
     );
-    assert_eq!(
-        open.at_threshold(5.0),
-        (Rate { hits: 2, total: 3 }, Rate { hits: 1, total: 2 })
-    );
 }
 
 #[test]

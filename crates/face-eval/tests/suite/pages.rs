@@ -76,7 +76,6 @@ fn odd_points_still_plot() {
         }];
         let plot = Plot {
             logarithmic_x: logarithmic,
-            logarithmic_y: logarithmic,
             series,
             ..Plot::default()
         };
