@@ -129,7 +129,8 @@ impl<'a> CountingSearch<'a> {
         }
     }
 
-    /// The best split among the drawn features. While all are constant, it draws more.
+    /// The best split among the drawn features. While all are constant, it draws more. In a small
+    /// node many features cut equally well, and the one with the widest gap is taken.
     pub(super) fn best(&mut self, members: &[Member]) -> Option<Threshold> {
         let node = &mut self.node;
         node.values.resize(members.len(), [0; LANES]);
@@ -153,7 +154,7 @@ impl<'a> CountingSearch<'a> {
 
         let features = self.table.features;
         let first = self.random.random_range(0..features);
-        let (mut best, mut best_purity, mut drawn) = (None, 0.0, 0);
+        let (mut best, mut best_merit, mut drawn) = (None, (0.0, 0.0), 0);
         while drawn < features && (drawn < self.draws || best.is_none()) {
             let start = (first + drawn) % features;
             let lanes = if drawn < self.draws {
@@ -164,14 +165,12 @@ impl<'a> CountingSearch<'a> {
             let cuts =
                 dispatch!(self.level, simd => cut_run(simd, self.table, start, members, node));
             for lane in 0..lanes {
-                if cuts.purity[lane] > best_purity {
-                    let (feature, sides) = (self.table.order[start + lane], cuts.sides[lane]);
-                    best_purity = cuts.purity[lane];
-                    best = Some(Threshold::between(
-                        feature as usize,
-                        (sides >> 16) as f32,
-                        f32::from(sides as u16),
-                    ));
+                let sides = cuts.sides[lane];
+                let (below, above) = ((sides >> 16) as f32, f32::from(sides as u16));
+                let merit = (cuts.purity[lane], above - below);
+                if merit > best_merit {
+                    let feature = self.table.order[start + lane] as usize;
+                    (best, best_merit) = (Some(Threshold::between(feature, below, above)), merit);
                 }
             }
             drawn += lanes;
