@@ -16,6 +16,8 @@ use crate::experiments::{Condition, Entrant, Photo, Stock};
 use crate::plan::Planned;
 use crate::results::Row;
 
+/// Models that are held at once. Each may keep its own copy of the training features.
+const MODELS: usize = 4;
 /// Probes whose pixels and features are held at once.
 const BATCH: usize = 200;
 /// Probes a condition on which a method's map of the cover is checked.
@@ -105,8 +107,19 @@ impl<'a> Contest<'a> {
     fn run_shared(&self, group: &[Entry], outcome: &mut Outcome) -> Result<()> {
         let (training, shared_seconds) =
             timed(|| Training::new(&group[0].settings, &views(&self.images), &self.labels))?;
+        group.chunks(MODELS).try_for_each(|entries| {
+            self.fit_and_test(entries, (&training, shared_seconds), outcome)
+        })
+    }
+
+    fn fit_and_test(
+        &self,
+        entries: &[Entry],
+        (training, shared_seconds): (&Training, f64),
+        outcome: &mut Outcome,
+    ) -> Result<()> {
         let mut fitted = Vec::new();
-        for Entry { entrant, settings } in group {
+        for Entry { entrant, settings } in entries {
             match timed(|| training.fit(settings)) {
                 Ok((model, seconds)) => fitted.push(Fitted {
                     entrant,
@@ -129,7 +142,7 @@ impl<'a> Contest<'a> {
             for (one, scored) in
                 fitted
                     .iter()
-                    .zip(self.score(&training, &fitted, &condition.probes)?)
+                    .zip(self.score(training, &fitted, &condition.probes)?)
             {
                 if let Err(cause) =
                     scored.and_then(|scored| self.record(one, condition, blank, scored, outcome))
