@@ -61,17 +61,34 @@ impl Cohort {
         })
     }
 
-    /// Each block's mean similarity.
-    pub fn mean(&self) -> ArrayView1<'_, f32> {
-        self.mean.view()
-    }
-
     /// Each block's vote for a candidate: the square of its standard score, if that is positive.
     pub fn votes(&self, similarities: ArrayView1<f32>) -> Result<Array1<f32>> {
         expect_length("similarities", similarities.len(), self.mean.len())?;
         let blocks = Zip::from(similarities)
             .and(&self.mean)
             .and(&self.inverse_variance);
-        Ok(blocks.map_collect(|value, mean, scale| (value - mean).max(0.0).powi(2) * scale))
+        Ok(blocks.map_collect(|&value, &mean, &scale| vote(value, mean, scale)))
     }
+
+    /// For each row of `similarities`, the mean over blocks of its vote times the block's weight.
+    pub fn tally(
+        &self,
+        similarities: ArrayView2<f32>,
+        weights: ArrayView1<f32>,
+    ) -> Result<Array1<f32>> {
+        expect_length("similarities", similarities.ncols(), self.mean.len())?;
+        expect_length("weights", weights.len(), self.mean.len())?;
+        let scales = &self.inverse_variance * &weights / self.mean.len().max(1) as f32;
+        let mut votes = Array1::zeros(self.mean.len());
+        let total = |row: ArrayView1<f32>| {
+            let blocks = Zip::from(&mut votes).and(row).and(&self.mean).and(&scales);
+            blocks.for_each(|weighed, &value, &mean, &scale| *weighed = vote(value, mean, scale));
+            votes.sum()
+        };
+        Ok(similarities.outer_iter().map(total).collect())
+    }
+}
+
+fn vote(similarity: f32, mean: f32, scale: f32) -> f32 {
+    (similarity - mean).max(0.0).powi(2) * scale
 }

@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 use fearless_simd_macros::simd;
 use ndarray::ArrayView3;
 
@@ -77,10 +77,21 @@ impl ElasticProbe {
         };
         let reached =
             |place, side| f32::from((0..5).map(|step| weight(step, place, side)).sum::<u16>());
-        let bit_value = |cell| {
-            1.0 / (half_bits * reached(cell / columns, rows) * reached(cell % columns, columns))
+        let row_sums: Vec<_> = (0..columns)
+            .map(|column| half_bits * reached(column, columns))
+            .collect();
+        let row_values = |row| {
+            let down = reached(row, rows);
+            row_sums.iter().map(move |across| 1.0 / (down * across))
         };
-        let row_weights = |step| (0..columns).map(move |column| weight(step, column, columns));
+        let across = |step| {
+            let row: Vec<_> = (0..columns)
+                .map(|column| weight(step, column, columns))
+                .collect();
+            let mut weights = row.repeat(rows);
+            weights.resize(cells, 0);
+            weights
+        };
         Ok(Self {
             grid,
             level: Level::new(),
@@ -90,13 +101,11 @@ impl ElasticProbe {
                 .iter()
                 .map(|shift| (shift.cost * half_bits * 256.0) as u16)
                 .collect(),
-            across: std::array::from_fn(|step| {
-                row_weights(step).cycle().take(grid.cells()).collect()
-            }),
-            bit_values: (0..grid.cells()).map(bit_value).collect(),
+            across: std::array::from_fn(across),
+            bit_values: (0..rows).flat_map(row_values).collect(),
             counts: vec![0; cells + 4],
-            blurred: vec![0; grid.cells() + 4 * columns],
-            least: vec![0; grid.cells()],
+            blurred: vec![0; cells + 4 * columns],
+            least: vec![0; cells],
         })
     }
 
@@ -129,14 +138,16 @@ fn lay_out(
             .saturating_sub(margin * CELL)
             .min(side - 1)
     };
+    let maps = maps.as_standard_layout();
+    let pixels = maps.as_slice().expect("the layout is standard");
     let gather = |plane: usize, y: usize, x: usize| {
         let sources: Vec<_> = (0..wide)
             .map(|column| pixel(column, x, grid.maps.2))
             .collect();
         let mut phase = Vec::with_capacity(tall * wide);
         for row in 0..tall {
-            let row = pixel(row, y, grid.maps.1);
-            phase.extend(sources.iter().map(|&column| maps[[plane, row, column]]));
+            let row = &pixels[(plane * grid.maps.1 + pixel(row, y, grid.maps.1)) * grid.maps.2..];
+            phase.extend(sources.iter().map(|&column| row[column]));
         }
         phase
     };
@@ -164,7 +175,7 @@ fn lay_out(
 
 #[simd]
 fn search<S: Simd>(simd: S, probe: &mut ElasticProbe, template: &[u8], best: &mut [f32]) {
-    let (cells, columns) = (probe.grid.cells(), probe.grid.shape().1);
+    let (lanes, columns) = (S::u16s::LEN, probe.grid.shape().1);
     probe.least.fill(u16::MAX);
     for (starts, &cost) in probe
         .starts
@@ -179,25 +190,31 @@ fn search<S: Simd>(simd: S, probe: &mut ElasticProbe, template: &[u8], best: &mu
             &mut probe.counts[2..],
         );
 
-        let counts: [_; 5] = std::array::from_fn(|step| &probe.counts[step..][..cells]);
-        let across = probe.across.each_ref().map(|weights| &weights[..cells]);
-        let blurred = &mut probe.blurred[2 * columns..][..cells];
-        for cell in 0..cells {
-            blurred[cell] = (0..5)
-                .map(|step| counts[step][cell] * across[step][cell])
-                .sum();
+        let blurred = probe.blurred[2 * columns..].chunks_exact_mut(lanes);
+        for (first, blurred) in (0..probe.least.len()).step_by(lanes).zip(blurred) {
+            let mut sum = S::u16s::splat(simd, 0);
+            for (step, weights) in probe.across.iter().enumerate() {
+                sum += load(simd, &probe.counts, first + step) * load(simd, weights, first);
+            }
+            sum.store_slice(blurred);
         }
 
-        let blurred: [_; 5] = std::array::from_fn(|step| &probe.blurred[step * columns..][..cells]);
-        let least = &mut probe.least[..cells];
-        for cell in 0..cells {
-            let sum: u16 = (0..5).map(|step| blurred[step][cell] * BLUR[step]).sum();
-            least[cell] = least[cell].min(sum + cost);
+        for (index, least) in probe.least.chunks_exact_mut(lanes).enumerate() {
+            let mut sum = S::u16s::splat(simd, cost);
+            for (step, &weight) in BLUR.iter().enumerate() {
+                sum += load(simd, &probe.blurred, index * lanes + step * columns) * weight;
+            }
+            sum.min(load(simd, least, 0)).store_slice(least);
         }
     }
     for ((best, &least), value) in best.iter_mut().zip(&probe.least).zip(&probe.bit_values) {
         *best = best.max(1.0 - f32::from(least) * value);
     }
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, values: &[u16], first: usize) -> S::u16s {
+    S::u16s::from_slice(simd, &values[first..first + S::u16s::LEN])
 }
 
 /// Counts the bits of each cell in which `template` differs from the layouts at `starts`.
@@ -209,7 +226,6 @@ fn count_differences<S: Simd>(
     template: &[u8],
     counts: &mut [u16],
 ) {
-    use fearless_simd::u8x64;
     let chunks = template
         .chunks_exact(CHUNK * starts.len())
         .zip(counts.chunks_exact_mut(CHUNK));
@@ -218,8 +234,9 @@ fn count_differences<S: Simd>(
         for (term, start) in terms.chunks_exact(CHUNK).zip(starts) {
             let shifted = &layouts[start + index * CHUNK..][..CHUNK];
             for (part, sum) in sums.iter_mut().enumerate() {
-                let load = |bytes: &[u8]| u8x64::from_slice(simd, &bytes[64 * part..][..64]);
-                *sum += (load(term) ^ load(shifted)).count_ones();
+                let own = u8x64::from_slice(simd, &term[64 * part..][..64]);
+                let other = u8x64::from_slice(simd, &shifted[64 * part..][..64]);
+                *sum += (own ^ other).count_ones();
             }
         }
         for (sum, counts) in sums.into_iter().zip(counts.chunks_exact_mut(64)) {

@@ -1,6 +1,6 @@
 //! How maps of codes are cut into cells and kept as templates.
 
-use ndarray::ArrayView3;
+use ndarray::{Array2, ArrayView3};
 
 use crate::Result;
 use crate::error::{expect_length, expect_range};
@@ -72,17 +72,16 @@ impl CellGrid {
 
     /// The share of each cell's pixels that have any bit set. Sign codes are zero where a picture
     /// is flat, and such a cell says nothing about anybody.
-    pub fn textured_share(&self, maps: ArrayView3<u8>) -> Result<Vec<f32>> {
+    pub fn textured_share(&self, maps: ArrayView3<u8>) -> Result<Array2<f32>> {
         self.check(maps)?;
-        let columns = self.shape().1;
-        let share = |cell| {
-            let (top, left) = (cell / columns * CELL, cell % columns * CELL);
+        let share = |(row, column)| {
+            let (top, left) = (row * CELL, column * CELL);
             let is_set = |(y, x): &&(usize, usize)| {
                 (0..self.maps.0).any(|plane| maps[[plane, top + y, left + x]] != 0)
             };
             KEPT.iter().filter(is_set).count() as f32 / KEPT.len() as f32
         };
-        Ok((0..self.cells()).map(share).collect())
+        Ok(Array2::from_shape_fn(self.shape(), share))
     }
 
     pub(crate) fn check(&self, maps: ArrayView3<u8>) -> Result<()> {

@@ -1,8 +1,8 @@
 //! What tells classes apart in one block, by regularised least squares.
 //!
 //! Least squares with a linear kernel, fitted to one indicator a class, has the weights
-//! `(S + λI)⁻¹ M`: `S` is the samples' scatter and `M` holds the class means. Solved in this primal
-//! form, it costs the same for any number of samples. Two things differ from the plain fit. `S` is
+//! `(S + λI)⁻¹ M`: `S` is the samples' scatter and `M` holds the class means. Many samples
+//! are solved in this primal form, whose size they do not change, and few in the dual. Two things differ from the plain fit. `S` is
 //! mostly the scatter within classes, which changes the weights' span little and weighs its axes by
 //! how well they separate. And only the leading [`RANK`] axes of that span are kept, so that a sample
 //! of any class, seen or not, becomes a short vector.
@@ -60,37 +60,37 @@ impl Projection {
         expect_range(count > 0, "the number of samples", 0.0, "1 or more")?;
         check_features(features)?;
         expect_range(
-            (1e-4..=1e4).contains(&ridge),
+            (1e-3..=1e4).contains(&ridge),
             "the ridge",
             ridge.into(),
-            "0.0001 to 10000",
+            "0.001 to 10000",
         )?;
 
         let mean = samples.sum_axis(Axis(0)) / count as f32;
         let mut centred = &samples - &mean;
         let spread = centred.outer_iter().map(|row| row.dot(&row)).sum::<f32>() / count as f32;
-        let class_means = take_class_means(&mut centred, classes).mapv(f64::from);
-        let mut scatter = gram(centred.t()).mapv(f64::from);
-        let lambda = f64::from(ridge) * scatter.diag().sum() / features as f64 + 1e-9;
-        scatter.diag_mut().mapv_inplace(|value| value + lambda);
-
-        let weights = Cholesky::new(scatter.view())?.solve(class_means.t())?;
-        let separation = symmetric_eigen(matmul(class_means.view(), weights.view())?.view())?;
+        let class_means = take_class_means(&mut centred, classes);
+        let weights = ridge_weights(centred.view(), class_means.view(), ridge)?;
+        let separation = symmetric_eigen(
+            matmul(class_means.view(), weights.view())?
+                .mapv(f64::from)
+                .view(),
+        )?;
         let strengths = separation
             .values
             .iter()
             .take(RANK.min(class_means.nrows() - 1));
         let rank = strengths
-            .take_while(|&&value| value > 1e-9 * separation.values[0].max(1.0))
+            .take_while(|&&value| value > 1e-5 * separation.values[0].max(1e-3))
             .count();
         let leading =
             &separation.vectors.slice(s![.., ..rank]) / &separation.values.slice(s![..rank]).sqrt();
-        let axes = matmul(leading.t(), weights.t())?;
+        let axes = matmul(leading.mapv(|value| value as f32).t(), weights.t())?;
 
         let (mut scales, mut weights) = (Vec::new(), Vec::new());
         for axis in axes.outer_iter() {
-            let scale = axis.fold(f64::MIN_POSITIVE, |peak, weight| peak.max(weight.abs())) / 127.0;
-            scales.push(scale as f32);
+            let scale = axis.fold(1e-30_f32, |peak, weight| peak.max(weight.abs())) / 127.0;
+            scales.push(scale);
             weights.extend(
                 axis.iter()
                     .map(|weight| ((weight / scale).round() as i8).cast_unsigned()),
@@ -122,6 +122,35 @@ impl Projection {
         }
         Ok(projected)
     }
+}
+
+/// `(RᵀR + λI)⁻¹ Mᵀ` for residuals `R` and means `M`, through the smaller of `RᵀR` and `RRᵀ`.
+fn ridge_weights(
+    residuals: ArrayView2<f32>,
+    means: ArrayView2<f32>,
+    ridge: f32,
+) -> Result<Array2<f32>> {
+    let (count, features) = residuals.dim();
+    let is_dual = count < features;
+    let mut system = gram(if is_dual {
+        residuals
+    } else {
+        residuals.reversed_axes()
+    })
+    .mapv(f64::from);
+    let lambda = f64::from(ridge) * system.diag().sum() / features as f64 + 1e-9;
+    system.diag_mut().mapv_inplace(|value| value + lambda);
+    let system = Cholesky::new(system.view())?;
+    let solve = |targets: ArrayView2<f32>| -> Result<_> {
+        Ok(system
+            .solve(targets.mapv(f64::from).view())?
+            .mapv(|value| value as f32))
+    };
+    if !is_dual {
+        return solve(means.t());
+    }
+    let shares = solve(matmul(residuals, means.t())?.view())?;
+    Ok((&means.t() - matmul(residuals.t(), shares.view())?) / lambda as f32)
 }
 
 /// The mean of each class. All but `MEAN_KEPT` of it is taken out of that class's `samples`.
@@ -203,7 +232,7 @@ impl TryFrom<Parts> for Projection {
             axes * features.next_multiple_of(STEP),
         )?;
         let is_finite = |numbers: &[f32]| numbers.iter().all(|number| number.is_finite());
-if !(is_finite(&parts.mean) && is_finite(&parts.scales) && parts.spread.is_finite()) {
+        if !(is_finite(&parts.mean) && is_finite(&parts.scales) && parts.spread.is_finite()) {
             return Err(array_algebra::Error::NotFinite.into());
         }
         Ok(Self(parts))

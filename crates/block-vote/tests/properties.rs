@@ -43,7 +43,10 @@ proptest! {
     fn a_block_in_which_all_are_alike_barely_votes(candidates in 20..60_usize, level in -0.1..0.1_f32) {
         let mut similarities = Array2::from_elem((candidates, 2), level);
         similarities[[3, 1]] += 0.5;
-        let votes = Cohort::new(similarities.view(), PRIOR)?.votes(similarities.row(3))?;
+        let cohort = Cohort::new(similarities.view(), PRIOR)?;
+        let votes = cohort.votes(similarities.row(3))?;
+        let totals = cohort.tally(similarities.view(), array![1.0, 3.0].view())?;
+        prop_assert!((totals[3] - (votes[0] + 3.0 * votes[1]) / 2.0).abs() < 1e-3);
         prop_assert!(votes[0] < 0.1 && votes[1] > 10.0);
     }
 }

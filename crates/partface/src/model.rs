@@ -135,13 +135,6 @@ impl Model {
         Ok(Self::new(settings, Arc::new(extractor), scorer))
     }
 
-    #[doc(hidden)]
-    pub fn lab(&self, face: ArrayView2<u8>) -> Vec<Vec<f32>> {
-        self.local()
-            .unwrap()
-            .lab(resize(face, self.settings.size).unwrap().view())
-    } // LAB
-
     fn local(&self) -> Option<&LocalModel> {
         match &self.scorer {
             Scorer::Local(local) => Some(local),

@@ -46,7 +46,9 @@ impl CodeMaker {
 
     /// Searches every pixel next to a cell's own place, and every second one out to `reach`.
     pub(super) fn probe(&self, maps: ArrayView3<u8>, reach: u8) -> Result<ElasticProbe> {
-        let shifts = shifts_within(reach).filter_map(|(down, right)| {
+        let steps = || -isize::from(reach)..=isize::from(reach);
+        let places = steps().flat_map(|down| steps().map(move |right| (down, right)));
+        let shifts = places.filter_map(|(down, right)| {
             let near = down.abs() <= 1 && right.abs() <= 1;
             let cost = if near { 0.0 } else { FAR_COST };
             (near || (down % 2 == 0 && right % 2 == 0)).then_some(Shift { down, right, cost })
@@ -57,27 +59,6 @@ impl CodeMaker {
             &shifts.collect::<Vec<_>>(),
         )?)
     }
-
-    /// The search for a mirrored face, which serves turned heads and so looks mostly sideways.
-    pub(super) fn mirrored_probe(&self, maps: ArrayView3<u8>, reach: u8) -> Result<ElasticProbe> {
-        let shifts = shifts_within(reach)
-            .filter(|(down, right)| down % 2 == 0 && right % 2 == 0 && down.abs() <= 2)
-            .map(|(down, right)| Shift {
-                down,
-                right,
-                cost: FAR_COST,
-            });
-        Ok(ElasticProbe::new(
-            self.grid,
-            maps,
-            &shifts.collect::<Vec<_>>(),
-        )?)
-    }
-}
-
-fn shifts_within(reach: u8) -> impl Iterator<Item = (isize, isize)> {
-    let steps = move || -isize::from(reach)..=isize::from(reach);
-    steps().flat_map(move |down| steps().map(move |right| (down, right)))
 }
 
 /// The leading PCA filters of any picture whose pixels' correlation decays with their distance.

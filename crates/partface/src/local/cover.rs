@@ -1,57 +1,37 @@
 //! Which parts of a face voted, and which seem to be covered.
 
-use ndarray::{Array2, ArrayView2};
+use ndarray::{ArrayView2, Axis};
 use pca_conv::Scratch;
 
 use super::LocalModel;
+use super::cells::{blur, enlarge, quantile};
 use crate::{Explanation, Result};
+
+/// The spread between candidates that a cell usually has, as a share of its best similarity.
+const USUAL_SPREAD: f32 = 0.17;
 
 impl LocalModel {
     pub(crate) fn explain(&self, face: ArrayView2<u8>) -> Result<Explanation> {
         let evidence = self.evidence(face, &mut Scratch::default())?;
-        let best =
-            array_algebra::best_columns(evidence.scores.view().insert_axis(ndarray::Axis(0)))[0];
-        let on_grid = |cells: ndarray::Array1<f32>| {
-            cells
-                .into_shape_with_order(evidence.textured.dim())
-                .expect("one value a cell")
-        };
-        let similarities = evidence.similarities.row(best);
-        let votes = on_grid(evidence.cohort.votes(similarities)? * &evidence.cell_weights);
-        let likeness = blur(
-            (on_grid(similarities.to_owned()) * &evidence.textured).view(),
-            4,
-        );
+        let leader = evidence.similarities.row(evidence.leader);
+        let votes = self.on_grid(evidence.cohort.votes(leader)?) * &evidence.weights;
+
+        // A cover matches the leader worse than the face around it does, and matches everybody alike.
+        let count = evidence.similarities.nrows() as f32;
+        let squares =
+            evidence.similarities.var_axis(Axis(0), 0.0) * count + (&leader * USUAL_SPREAD).pow2();
+        let spread = blur(self.on_grid((squares / count).sqrt()).view(), 8);
+        let matched = blur(self.on_grid(leader.to_owned()).view(), 8);
+        // The weights are those of a logistic regression on squares of texture.
+        let face_level = 6.8 + 6.1 * quantile(matched.view(), 0.9);
+        let odds = face_level - 11.3 * matched - 140.0 * spread + 1.5 * evidence.strangeness;
+        // A flat region needs no weighing, and its edge is sharp.
+        let flat =
+            enlarge(blur(evidence.textured.view(), 1).view(), face.dim()).mapv(|share| share < 0.7);
         Ok(Explanation {
             votes: enlarge(votes.view(), face.dim()),
-            covered: enlarge(likeness.view(), face.dim()).mapv(|likeness| likeness < 0.3),
+            covered: enlarge(blur(odds.view(), 2).view(), face.dim()).mapv(|odds| odds > 0.0)
+                | flat,
         })
     }
-}
-
-/// `cells` after `passes` of the weights 1, 2, 1 along each axis. Past the borders, the last cells repeat.
-pub(super) fn blur(cells: ArrayView2<f32>, passes: usize) -> Array2<f32> {
-    let mut cells = cells.to_owned();
-    for _ in 0..2 * passes {
-        let last = cells.nrows() - 1;
-        cells = Array2::from_shape_fn((cells.ncols(), cells.nrows()), |(x, y)| {
-            (cells[[y.saturating_sub(1), x]] + 2.0 * cells[[y, x]] + cells[[last.min(y + 1), x]])
-                / 4.0
-        });
-    }
-    cells
-}
-
-/// `cells` stretched over `pixels`, linearly between their centres.
-fn enlarge(cells: ArrayView2<f32>, pixels: (usize, usize)) -> Array2<f32> {
-    let weights = |pixels: usize, cells: usize| {
-        Array2::from_shape_fn((pixels, cells), |(pixel, cell)| {
-            let place = ((pixel as f32 + 0.5) * cells as f32 / pixels as f32 - 0.5)
-                .clamp(0.0, cells as f32 - 1.0);
-            (1.0 - (place - cell as f32).abs()).max(0.0)
-        })
-    };
-    weights(pixels.0, cells.nrows())
-        .dot(&cells)
-        .dot(&weights(pixels.1, cells.ncols()).t())
 }

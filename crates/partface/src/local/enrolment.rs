@@ -84,13 +84,8 @@ impl LocalModel {
         settings.check()?;
         let describer = Describer::new(size)?;
         let teachers = teaching_photos(people);
-        let texture = |scratch: &mut Scratch, &photo: &usize| {
-            describer.texture.texture(faces[photo], scratch)
-        };
-        let textures: Vec<_> = teachers
-            .par_iter()
-            .map_init(Scratch::default, texture)
-            .collect::<Result<_>>()?;
+        let teaching_faces: Vec<_> = teachers.iter().map(|&photo| faces[photo].view()).collect();
+        let textures = describer.texture.textures(&teaching_faces)?;
         let classes: Vec<_> = teachers
             .iter()
             .flat_map(|&photo| [people[photo]; 2])

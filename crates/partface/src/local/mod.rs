@@ -5,11 +5,13 @@
 //! shortlist. Its codes (the signs of a two-stage PCANet) are compared by cells of 4×4 pixels, each
 //! at its best shift; that bears hard light and needs only a sliver of the face.
 
+mod cells;
 mod codes;
 mod cover;
 mod enrolment;
 mod scoring;
 mod settings;
+mod shortlist;
 mod storage;
 mod strangers;
 mod texture;

@@ -12,8 +12,6 @@ pub(crate) const SIZE: Size = Size::new(96, 128);
 pub struct LocalSettings {
     /// How far a cell of codes may move, in pixels, up to 16.
     pub reach: u8,
-    /// Whether the mirrored face is matched too.
-    pub mirror: bool,
     /// The weight of the codes' votes, from 0 to 100.
     pub code_weight: f32,
     /// The weight of the texture's votes, from 0 to 100.
@@ -30,7 +28,6 @@ impl Default for LocalSettings {
     fn default() -> Self {
         Self {
             reach: 4,
-            mirror: true,
             code_weight: 1.0,
             texture_weight: 1.0,
             discount_covered: true,
@@ -61,13 +58,6 @@ impl LocalSettings {
                 },
             ),
             ("no shifts", Self { reach: 0, ..all }),
-            (
-                "no mirror",
-                Self {
-                    mirror: false,
-                    ..all
-                },
-            ),
             (
                 "no discount for covers",
                 Self {

@@ -1,9 +1,84 @@
-//! The score that a stranger seldom reaches.
+//! The scale of scores, and the score that a stranger seldom reaches.
+//!
+//! Totals of votes depend on light, pose and cover. Their ratios hardly do: a stranger's best match
+//! is about as good as the next few, in any gallery. So a score is a total as a multiple of the
+//! runners-up's, and one curve of thresholds serves all galleries.
+
+use ndarray::{Array1, ArrayView1};
 
 use super::LocalModel;
+use super::cells::blur;
+use super::scoring::Evidence;
+use crate::Result;
+
+/// The number of runners-up whose mean total is the unit.
+const RUNNERS_UP: usize = 3;
+/// The total of one more, imagined, runner-up: all that a gallery of one person has.
+const IMAGINED_TOTAL: f32 = 8.0;
+/// The least unit, which keeps a face without any votes from standing out.
+const LEAST_UNIT: f32 = 2.0;
+/// Two exposures are not this similar anywhere. Such cells are the same pixels, pasted into both.
+const COPIED: f32 = 0.85;
+/// A face with less than this share left, beside what is copied or flat, is a copy as a whole.
+const LEAST_REMAINDER: f32 = 0.15;
+/// For some numbers of people, the score that at most 1% of strangers reach.
+const THRESHOLDS: [(f64, f64); 5] = [
+    (1.0, 2.8),
+    (2.0, 4.6),
+    (25.0, 4.6),
+    (50.0, 3.8),
+    (200.0, 3.4),
+];
 
 impl LocalModel {
+    /// The score that a share `false_alarms` of strangers reach, at most.
     pub(crate) fn threshold(&self, false_alarms: f64) -> f32 {
-        (30.0 + 2.0 * (self.people.len() as f64 / false_alarms).ln()) as f32
+        let people = self.people.len() as f64;
+        let along = |[(fewer, from), (more, to)]: [(f64, f64); 2]| {
+            (people < more)
+                .then(|| from + (to - from) * (people / fewer).ln() / (more / fewer).ln())
+        };
+        let at_one_percent = THRESHOLDS.array_windows().copied().find_map(along);
+        let at_one_percent = at_one_percent.unwrap_or(THRESHOLDS[THRESHOLDS.len() - 1].1);
+        // The logarithm of a stranger's score has about a Weibull tail.
+        let rarity = false_alarms.min(1.0).max(f64::MIN_POSITIVE).log(0.01);
+        at_one_percent.powf(rarity.powf(0.75)).min(f32::MAX.into()) as f32
     }
+}
+
+impl Evidence {
+    /// The score that a total of 1 makes.
+    ///
+    /// Where part of the face is a copy of part of an enrolled photo, as with a mask pasted on both,
+    /// the leader scores no more than the rest of the face bears out.
+    pub(super) fn score_unit(&self) -> Result<f32> {
+        let unit = 1.0 / runners_up(self.totals.view(), self.leader);
+        let copied = self
+            .leader_similarities
+            .mapv(|similarity| f32::from(similarity > COPIED))
+            * &self.textured;
+        if copied.sum() == 0.0 {
+            return Ok(unit);
+        }
+        let remainder = blur(copied.view(), 3).mapv(|near| f32::from(near < 0.01)) * &self.textured;
+        let share = remainder.mean().unwrap_or(0.0);
+        if share < LEAST_REMAINDER {
+            return Ok(unit);
+        }
+        let weights: Array1<f32> = (remainder * &self.weights / share).into_iter().collect();
+        let totals = self
+            .cohort
+            .tally(self.similarities.view(), weights.view())?;
+        let borne_out = totals[self.leader] / runners_up(totals.view(), self.leader);
+        Ok(unit.min(borne_out.max(0.01) / self.totals[self.leader].max(LEAST_UNIT)))
+    }
+}
+
+fn runners_up(totals: ArrayView1<f32>, leader: usize) -> f32 {
+    let mut others = totals.to_vec();
+    others.swap_remove(leader);
+    others.sort_by(|a, b| b.total_cmp(a));
+    others.truncate(RUNNERS_UP);
+    others.push(IMAGINED_TOTAL);
+    LEAST_UNIT + (others.iter().sum::<f32>() / others.len() as f32).max(0.0)
 }

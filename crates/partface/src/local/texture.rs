@@ -6,8 +6,9 @@ use array_algebra::matmul;
 use face_data::resize;
 use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
-use ndarray::{Array2, Array3, ArrayView2};
+use ndarray::{Array2, Array3, ArrayView1, ArrayView2};
 use pca_conv::{Border, Scratch, Stage};
+use rayon::prelude::*;
 
 use super::SIZE;
 use crate::{Result, Size};
@@ -18,6 +19,8 @@ const ORIENTATIONS: usize = 8;
 /// One bank of filters meets the face at its size, at a half and at a quarter.
 const SHRINKS: [usize; 3] = [1, 2, 4];
 const CHANNELS: usize = ORIENTATIONS * SHRINKS.len();
+/// The numbers in a texture.
+pub(super) const LENGTH: usize = POINTS.0 * POINTS.1 * CHANNELS;
 /// Energy is divided by its mean over orientations plus this, so that noise in the dark stays small.
 const QUIET_ENERGY: f32 = 4.0;
 
@@ -104,6 +107,46 @@ impl TextureMaker {
         Ok(texture)
     }
 
+    pub(super) fn textures(&self, faces: &[ArrayView2<u8>]) -> Result<Vec<Texture>> {
+        faces
+            .par_iter()
+            .map_init(Scratch::default, |scratch, face| {
+                self.texture(face.view(), scratch)
+            })
+            .collect()
+    }
+
+    /// A map of this `shape` from one value for each side of each block: a Gaussian mean over the
+    /// small blocks nearby.
+    pub(super) fn spread(&self, values: ArrayView1<f32>, shape: (usize, usize)) -> Array2<f32> {
+        let sides = self
+            .blocks
+            .iter()
+            .flat_map(|block| SIDES.map(|side| (block, side)));
+        let small: Vec<_> = sides
+            .zip(values)
+            .filter(|((block, _), _)| block.kind == Kind::Small)
+            .collect();
+        let closeness = |cells: usize, points: usize, centre: f32, cell: usize| {
+            let distance = ((cell as f32 + 0.5) * points as f32 / cells as f32 - centre) / 1.5;
+            (-0.5 * distance * distance).max(-20.0).exp()
+        };
+        let down = Array2::from_shape_fn((shape.0, small.len()), |(cell, block)| {
+            closeness(shape.0, POINTS.0, small[block].0.0.top as f32 + 2.0, cell)
+        });
+        let across = Array2::from_shape_fn((small.len(), shape.1), |(block, cell)| {
+            let (block, side) = small[block].0;
+            let cell = if side == Side::Left {
+                cell
+            } else {
+                shape.1 - 1 - cell
+            };
+            closeness(shape.1, POINTS.1, block.left as f32 + 2.0, cell)
+        });
+        let values: ndarray::Array1<f32> = small.iter().map(|(_, value)| **value).collect();
+        (&down * &values).dot(&across) / down.dot(&across)
+    }
+
     /// For each row of `image`, its normalised energy in one orientation after another.
     fn energy(&self, image: ArrayView2<u8>, scratch: &mut Scratch) -> Result<Array2<f32>> {
         let (rows, columns) = image.dim();
@@ -139,7 +182,7 @@ impl Block {
     }
 
     /// The row and column of each of its points.
-    pub(super) fn points(&self, side: Side) -> impl Iterator<Item = (usize, usize)> {
+    pub(super) fn points(&self, side: Side) -> impl ExactSizeIterator<Item = (usize, usize)> {
         let (count, spacing, _) = self.kind.layout();
         (0..count * count).map(move |point| {
             let (row, column) = (
@@ -166,15 +209,12 @@ impl Block {
         let start = features.len();
         for (row, column) in self.points(side) {
             let point = &energy[row * POINTS.1 + column];
+            features.extend_from_slice(point);
+        }
+        if side == Side::Right {
             // A mirror turns each angle into its opposite.
-            let mirrored = |channel: usize| {
-                point[channel - channel % ORIENTATIONS + (CHANNELS - channel) % ORIENTATIONS]
-            };
-            features.extend(if side == Side::Left {
-                *point
-            } else {
-                std::array::from_fn(mirrored)
-            });
+            let (scales, _) = features[start..].as_chunks_mut::<ORIENTATIONS>();
+            scales.iter_mut().for_each(|angles| angles[1..].reverse());
         }
         let mut features = ndarray::aview_mut1(&mut features[start..]);
         features *= 1.0 / features.dot(&features).sqrt().max(1e-6);
