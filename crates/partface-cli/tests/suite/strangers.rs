@@ -65,8 +65,16 @@ fn a_shared_mask_is_no_likeness() {
 #[test]
 fn pictures_without_a_face_are_never_a_match() {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
-    for people in [1, 10] {
-        let sandbox = Sandbox::with_gallery(people);
+    for (people, options) in [
+        (1, ""),
+        (10, ""),
+        (12, "--method mmpcanet-krls --false-alarms 0.2"),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.add_people("people", 1..=people, 1..=3);
+        sandbox
+            .run(&format!("enroll g people --crops {options}"))
+            .succeeded();
         for seed in 0..10 {
             let scenery = cover(orl(1, 1).view(), Region::Square, 1.0, Fill::Texture, seed)
                 .unwrap()

@@ -2,14 +2,19 @@
 //!
 //! Each fifth of the people is left out in turn and scored by a model of the rest. The threshold is a
 //! quantile of their best scores in which every person weighs the same, with one more person's weight
-//! above all scores for the stranger still to come (hierarchical conformal prediction).
+//! above all scores for the stranger still to come (hierarchical conformal prediction). It is never
+//! below the scores of pictures with no face, which a classifier may like better than any stranger.
 
-use ndarray::ArrayView2;
+use ndarray::{Array2, ArrayView2};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
 use serde::{Deserialize, Serialize};
 
+use super::decision::top_score;
 use super::{Result, labels};
 use crate::Model;
 
+const FACELESS_PICTURES: usize = 200;
 const FOLDS: usize = 5;
 /// A fold's model knows only this share of the people, and so has fewer to mistake a stranger for.
 const KNOWN_SHARE: f64 = (FOLDS - 1) as f64 / FOLDS as f64;
@@ -55,12 +60,11 @@ impl Calibration {
                 .fit(&pick(&known), &labels(&known_people))?
                 .score(&pick(&left_out))?;
             for (scores, photo) in scores.rows().into_iter().zip(left_out) {
-                strangers.push((
-                    scores.fold(f32::MIN, |best, &score| best.max(score)),
-                    1.0 / photos_of[people[photo]],
-                ));
+                strangers.push((top_score(scores), 1.0 / photos_of[people[photo]]));
             }
         }
+        // An infinite share is one that no rate allows.
+        strangers.push((faceless_ceiling(model)?, f32::INFINITY));
         strangers.sort_by(|a, b| b.0.total_cmp(&a.0));
         Ok(Self { strangers })
     }
@@ -77,6 +81,18 @@ impl Calibration {
         });
         first_refused.map(|&(score, _)| score)
     }
+}
+
+/// The highest score of random patterns, from broad stripes to fine noise.
+fn faceless_ceiling(model: &Model) -> Result<f32> {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(model.settings().seed);
+    let patterns = (0..FACELESS_PICTURES).map(|_| {
+        let shape = [(); 2].map(|()| random.random_range(1.0f32..8.0).exp2() as usize);
+        Array2::from_shape_simple_fn(shape, || random.random::<u8>())
+    });
+    let patterns: Vec<_> = patterns.collect();
+    let scores = model.score(&patterns.iter().map(Array2::view).collect::<Vec<_>>())?;
+    Ok(top_score(scores.flatten().view()))
 }
 
 #[cfg(test)]

@@ -52,12 +52,12 @@ impl Gallery {
         let threshold = self.threshold().unwrap_or(f32::INFINITY);
         let scores = model.score(&faces.concat())?;
         let mut rows = scores.outer_iter();
-        let top = |scores: &ArrayView1<f32>| scores.fold(f32::MIN, |top, &score| top.max(score));
+
         let best_placements = faces.into_iter().filter_map(|placements| {
             placements
                 .into_iter()
                 .zip(&mut rows)
-                .max_by(|a, b| top(&a.1).total_cmp(&top(&b.1)))
+                .max_by(|a, b| top_score(a.1).total_cmp(&top_score(b.1)))
         });
         Ok(best_placements
             .map(|(face, scores)| self.decide(face, scores, threshold))
@@ -159,4 +159,8 @@ impl Gallery {
             face,
         }
     }
+}
+
+pub(super) fn top_score(scores: ArrayView1<f32>) -> f32 {
+    scores.fold(f32::MIN, |top, &score| top.max(score))
 }
