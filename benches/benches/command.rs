@@ -10,8 +10,8 @@ use std::process::{Command, Stdio};
 use face_data::{Size, encode_png, resize, sets};
 use image::codecs::jpeg::JpegEncoder;
 use image::{Rgb, RgbImage};
-use ndarray::{Array2, ArrayView2, Zip, s};
-use partface_benches::{Bench, noise};
+use ndarray::{Array2, ArrayView2};
+use partface_benches::{Bench, blend, noise};
 
 const PHOTOS_EACH: usize = 5;
 
@@ -106,18 +106,6 @@ impl Folder {
             .status();
         assert!(status.unwrap().success(), "{line}");
     }
-}
-
-/// A photo of one of 3,200 made-up people: a blend of two ORL people, mirrored or not.
-fn blend(orl: &[ArrayView2<u8>], person: usize, photo: usize) -> Array2<u8> {
-    let (first, second) = (
-        orl[person % 40 * 10 + photo],
-        orl[person / 40 % 40 * 10 + photo],
-    );
-    let step = if person < 1600 { 1 } else { -1 };
-    Zip::from(first.slice(s![.., ..;step]))
-        .and(second.slice(s![.., ..;step]))
-        .map_collect(|a, b| a / 3 * 2 + b / 3)
 }
 
 /// A 4000×3000 colour JPEG, with as much grain as makes it the size of a phone's.

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use criterion::{Criterion, SamplingMode};
-use ndarray::{Array, Array2, ArrayBase, Data, Dimension, ShapeBuilder};
+use ndarray::{Array, Array2, ArrayBase, ArrayView2, Data, Dimension, ShapeBuilder, Zip, s};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use serde::Serialize;
@@ -32,6 +32,7 @@ pub struct Case<'a> {
     threads: Vec<usize>,
     inputs: Vec<(String, Vec<u8>)>,
     is_in_child: bool,
+    is_once: bool,
 }
 
 /// The kind of multiply-add whose peak rate a case is compared with.
@@ -57,6 +58,18 @@ struct Record {
     arrays: BTreeMap<String, String>,
     seconds: f64,
     megabytes: Option<f64>,
+}
+
+/// A photo of one of 3,200 made-up people: a blend of two ORL people, mirrored or not.
+pub fn blend(orl: &[ArrayView2<u8>], person: usize, photo: usize) -> Array2<u8> {
+    let (first, second) = (
+        orl[person % 40 * 10 + photo],
+        orl[person / 40 % 40 * 10 + photo],
+    );
+    let step = if person < 1600 { 1 } else { -1 };
+    Zip::from(first.slice(s![.., ..;step]))
+        .and(second.slice(s![.., ..;step]))
+        .map_collect(|a, b| a / 3 * 2 + b / 3)
 }
 
 /// Seeded uniform bytes of any shape.
@@ -113,11 +126,17 @@ impl Bench {
             threads: vec![1],
             inputs: Vec::new(),
             is_in_child: false,
+            is_once: false,
         }
     }
 
     /// The median seconds of a call, or `None` if criterion's filter left the case out.
-    fn time<T>(&mut self, record: &Record, work: &mut (impl FnMut() -> T + Send)) -> Option<f64> {
+    fn time<T>(
+        &mut self,
+        record: &Record,
+        is_once: bool,
+        work: &mut (impl FnMut() -> T + Send),
+    ) -> Option<f64> {
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(record.threads)
             .build()
@@ -132,6 +151,9 @@ impl Bench {
             samples.push(elapsed.as_secs_f64() / calls as f64);
             elapsed
         };
+        if is_once {
+            return Some(sample(1).as_secs_f64());
+        }
         let name = format!("{}/{}/{}t", record.job, record.shape, record.threads);
         self.criterion
             .benchmark_group(&self.topic)
@@ -191,6 +213,12 @@ impl Case<'_> {
         self
     }
 
+    /// Times a single call, without criterion, for work that takes many seconds.
+    pub fn once(mut self) -> Self {
+        self.is_once = true;
+        self
+    }
+
     /// Times `work` and records the result.
     pub fn run<T>(self, mut work: impl FnMut() -> T + Send) {
         let bench = self.bench;
@@ -204,7 +232,7 @@ impl Case<'_> {
             };
             // Linux restarts its record of the peak resident size on this write.
             let restarted = fs::write("/proc/self/clear_refs", "5").is_ok();
-            if let Some(seconds) = bench.time(&record, &mut work) {
+            if let Some(seconds) = bench.time(&record, self.is_once, &mut work) {
                 record.seconds = seconds;
                 record.megabytes = peak_megabytes().filter(|_| restarted && !self.is_in_child);
                 bench.records.push(record);

@@ -6,6 +6,7 @@ mod export;
 mod plan;
 mod reproduce;
 mod results;
+mod strangers;
 mod workspace;
 
 use std::io::{self, Write};
@@ -23,6 +24,8 @@ type Result<T, E = Box<dyn std::error::Error>> = std::result::Result<T, E>;
 enum Command {
     /// Run experiments, and write results.csv and report.html
     Reproduce(reproduce::Arguments),
+    /// Count the strangers and the enrolled people whom a gallery names, at many sizes
+    Strangers(strangers::Arguments),
     /// Name the experiments and the methods
     List,
     /// Write the photos of experiments to files, for other recognisers
@@ -36,6 +39,7 @@ enum Command {
 fn main() -> ExitCode {
     let done = match Command::parse() {
         Command::Reproduce(arguments) => reproduce::run(arguments),
+        Command::Strangers(arguments) => strangers::run(&arguments),
         Command::List => list(),
         Command::Export(arguments) => export::run(arguments),
         Command::Results(arguments) => results::run(arguments),

@@ -4,7 +4,7 @@ mod entrants;
 mod photos;
 mod protocols;
 pub(crate) mod published;
-mod sets;
+pub(crate) mod sets;
 mod table;
 mod trial;
 

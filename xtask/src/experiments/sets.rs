@@ -18,14 +18,14 @@ pub(crate) struct Set {
     pub(crate) read: fn(&Path) -> face_data::Result<FaceSet>,
 }
 
-pub(super) static ORL: Set = Set {
+pub(crate) static ORL: Set = Set {
     folder: "orl",
     owner: "AT&T Laboratories Cambridge",
     people: 40,
     photos: 400,
     read: sets::orl,
 };
-pub(super) static AR: Set = Set {
+pub(crate) static AR: Set = Set {
     folder: "ar",
     owner: "the AR Face Database, cropped, from Aleix Martinez (Ohio State University), on application",
     people: 100,
@@ -39,7 +39,7 @@ pub(super) static YALE: Set = Set {
     photos: 165,
     read: sets::yale,
 };
-pub(super) static YALE_B: Set = Set {
+pub(crate) static YALE_B: Set = Set {
     folder: "yaleb",
     owner: "the Extended Yale Face Database B, cropped, from the UC San Diego vision group",
     people: 38,
@@ -51,7 +51,14 @@ pub(super) static LFW: Set = Set {
     owner: "Labeled Faces in the Wild, deep-funneled, from the University of Massachusetts Amherst",
     people: 158,
     photos: 1580,
-    read: cropped_lfw,
+    read: |folder| cropped_lfw(folder, 10),
+};
+/// Everybody in LFW who has a photo to enrol and another to be named in.
+pub(crate) static LFW_PAIRS: Set = Set {
+    people: 1680,
+    photos: 9164,
+    read: |folder| cropped_lfw(folder, 2),
+    ..LFW
 };
 pub(super) static FACES95: Set = Set {
     folder: "faces95",
@@ -107,8 +114,8 @@ impl Set {
 }
 
 /// The same box of every 250×250 photo, in which the labelled face is the central one.
-fn cropped_lfw(folder: &Path) -> face_data::Result<FaceSet> {
-    let mut set = sets::lfw(folder, 10)?;
+fn cropped_lfw(folder: &Path, least_photos: usize) -> face_data::Result<FaceSet> {
+    let mut set = sets::lfw(folder, least_photos)?;
     for face in &mut set.faces {
         face.image = resize(face.image.view(), Size::new(250, 250))?
             .slice(s![65..=199, 76..=173])

@@ -16,7 +16,7 @@ pub(crate) fn markdown_tables(experiment: &Experiment, rows: &[Row]) -> String {
 }
 
 /// A table with its caption under it, and its strong cells in bold if that is wanted.
-pub(super) fn markdown(table: &Table, bold: bool) -> String {
+pub(crate) fn markdown(table: &Table, bold: bool) -> String {
     let text = |cell: &Cell| {
         let stars = if bold && cell.strong { "**" } else { "" };
         format!("{stars}{}{stars} {}", escaped(&cell.text), cell.detail)

@@ -7,7 +7,7 @@ mod row;
 mod summaries;
 mod tables;
 
-pub(crate) use markdown::markdown_tables;
+pub(crate) use markdown::{markdown, markdown_tables};
 pub(crate) use pages::{Arguments, run};
 pub(crate) use plots::plot;
 pub(crate) use row::{Row, to_csv};

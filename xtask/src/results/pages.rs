@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 
 use partface::Method;
 
-use super::markdown::markdown;
 use super::row::read_csv;
 use super::summaries::defeats;
-use super::{Row, claims, distinct, headline, headline_rows, plot, tables, to_csv};
+use super::{Row, claims, distinct, headline, headline_rows, markdown, plot, tables, to_csv};
 use crate::Result;
 use crate::experiments::{EXPERIMENTS, Entrants, Experiment};
 use crate::workspace::{root, save};

@@ -31,8 +31,8 @@ impl Default for LocalSettings {
             code_weight: 1.0,
             texture_weight: 1.0,
             discount_covered: true,
-            ridge: 0.2,
-            shortlist: 64,
+            ridge: 0.08,
+            shortlist: 44,
         }
     }
 }

@@ -9,7 +9,7 @@ use super::{LocalModel, Person};
 use crate::Result;
 
 /// The most photos of one person on a shortlist that cannot hold the whole gallery.
-const PHOTOS_A_CANDIDATE: usize = 3;
+const PHOTOS_A_CANDIDATE: usize = 2;
 /// How alike two people's blocks usually are.
 const PRIOR: Prior = Prior {
     mean: 0.0,

@@ -41,7 +41,7 @@ impl LocalModel {
         let at_one_percent = THRESHOLDS.array_windows().copied().find_map(along);
         let at_one_percent = at_one_percent.unwrap_or(THRESHOLDS[THRESHOLDS.len() - 1].1);
         // The logarithm of a stranger's score has about a Weibull tail.
-        let rarity = false_alarms.min(1.0).max(f64::MIN_POSITIVE).log(0.01);
+        let rarity = false_alarms.clamp(f64::MIN_POSITIVE, 1.0).log(0.01);
         at_one_percent.powf(rarity.powf(0.75)).min(f32::MAX.into()) as f32
     }
 }
