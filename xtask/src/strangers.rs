@@ -3,13 +3,15 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use face_data::{FaceSet, Fill, Region, cover};
+use face_data::{Face, FaceSet, Fill, Region, cover};
 use face_eval::Table;
+use ndarray::Array2;
 use partface::Gallery;
-use partface::gallery::{FoundFace, Framing, Options};
+use partface::gallery::{FoundFace, Framing, GalleryError, Options};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
+use rayon::prelude::*;
 
 use crate::Result;
 use crate::experiments::Set;
@@ -116,27 +118,36 @@ fn measure(set: &FaceSet, people: usize, photos: usize, seed: u64) -> Result<[[C
                 .into_iter()
                 .zip(&mut counts[usize::from(is_known)])
             {
-                let covered = probes.iter().zip(0..).map(|(face, place)| {
-                    Ok(cover(
+                let is_named = |(place, face): (usize, &&Face)| {
+                    let covered = cover(
                         face.image.view(),
                         Region::Square,
                         share,
                         Fill::Texture,
-                        seed ^ place,
-                    )?
-                    .image)
-                });
-                let images: Vec<_> = covered.collect::<Result<_>>()?;
-                let faces: Vec<_> = images.into_iter().map(FoundFace::of_crop).collect();
-                let answers = gallery.identify(&faces)?;
-                for (answer, face) in answers.iter().zip(&probes) {
-                    let is_named = answer
-                        .person
-                        .is_some_and(|name| !is_known || name == set.people[face.person]);
-                    *count = (count.0 + usize::from(is_named), count.1 + 1);
-                }
+                        seed ^ place as u64,
+                    );
+                    let name = name_of(&gallery, covered.map_err(partface::Error::from)?.image)?;
+                    Ok(usize::from(name.is_some_and(|name| {
+                        !is_known || name == set.people[face.person]
+                    })))
+                };
+                count.0 += probes
+                    .par_iter()
+                    .enumerate()
+                    .map(is_named)
+                    .sum::<Result<usize, GalleryError>>()?;
+                count.1 += probes.len();
             }
         }
     }
     Ok(counts)
+}
+
+/// The name that a face gets. An unusable one, as in the darkest of Yale B, gets none.
+fn name_of(gallery: &Gallery, image: Array2<u8>) -> Result<Option<String>, GalleryError> {
+    match gallery.identify([&FoundFace::of_crop(image)]) {
+        Ok(answers) => Ok(answers[0].person.map(String::from)),
+        Err(GalleryError::UnusableFace { .. }) => Ok(None),
+        Err(error) => Err(error),
+    }
 }

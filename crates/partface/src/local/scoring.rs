@@ -26,6 +26,8 @@ pub(super) struct Evidence {
     pub(super) shortlist: Shortlist,
     /// The sum of each candidate's votes.
     pub(super) totals: Array1<f32>,
+    /// The part of `totals` that texture gave.
+    pub(super) texture_totals: Array1<f32>,
     /// The candidate with the highest total.
     pub(super) leader: usize,
     /// The leader's similarities, not held down to `SURE`.
@@ -110,15 +112,18 @@ impl LocalModel {
         }
 
         let cohort = Cohort::new(similarities.view(), PRIOR)?;
-        let mut totals = cohort.tally(similarities.view(), weights.flatten().view())?;
-        for (total, candidate) in totals.iter_mut().zip(&shortlist.candidates) {
-            *total += settings.texture_weight * candidate.texture_score;
-        }
+        let by_texture = shortlist
+            .candidates
+            .iter()
+            .map(|candidate| candidate.texture_score);
+        let texture_totals = settings.texture_weight * Array1::from_iter(by_texture);
+        let totals = cohort.tally(similarities.view(), weights.flatten().view())? + &texture_totals;
         let leader = array_algebra::best_columns(totals.view().insert_axis(Axis(0)))[0];
         let leader_similarities = self.on_grid(found.row(leader).to_owned());
         Ok(Evidence {
             shortlist,
             totals,
+            texture_totals,
             leader,
             leader_similarities,
             similarities,

@@ -4,7 +4,7 @@
 //! is about as good as the next few, in any gallery. So a score is a total as a multiple of the
 //! runners-up's, and one curve of thresholds serves all galleries.
 
-use ndarray::{Array1, ArrayView1};
+use ndarray::{Array2, ArrayView1};
 
 use super::LocalModel;
 use super::cells::blur;
@@ -16,19 +16,15 @@ const RUNNERS_UP: usize = 3;
 /// The total of one more, imagined, runner-up: all that a gallery of one person has.
 const IMAGINED_TOTAL: f32 = 8.0;
 /// The least unit, which keeps a face without any votes from standing out.
-const LEAST_UNIT: f32 = 2.0;
+const LEAST_UNIT: f32 = 4.0;
+/// The share of the texture's votes that counts towards a name.
+const TEXTURE_SHARE: f32 = 0.25;
 /// Two exposures are not this similar anywhere. Such cells are the same pixels, pasted into both.
 const COPIED: f32 = 0.85;
 /// A face with less than this share left, beside what is copied or flat, is a copy as a whole.
 const LEAST_REMAINDER: f32 = 0.15;
 /// For some numbers of people, the score that at most 1% of strangers reach.
-const THRESHOLDS: [(f64, f64); 5] = [
-    (1.0, 2.8),
-    (2.0, 4.6),
-    (25.0, 4.6),
-    (50.0, 3.8),
-    (200.0, 3.4),
-];
+const THRESHOLDS: [(f64, f64); 4] = [(1.0, 2.3), (2.0, 3.4), (40.0, 3.4), (200.0, 2.9)];
 
 impl LocalModel {
     /// The score that a share `false_alarms` of strangers reach, at most.
@@ -47,30 +43,34 @@ impl LocalModel {
 }
 
 impl Evidence {
-    /// The score that a total of 1 makes.
+    /// The score that a total of 1 makes, so that the leader's score is how far it stands out.
     ///
-    /// Where part of the face is a copy of part of an enrolled photo, as with a mask pasted on both,
-    /// the leader scores no more than the rest of the face bears out.
+    /// Look-alikes share their texture more than their codes, so texture counts for less here than in
+    /// the ranking. And where part of the face is a copy of part of an enrolled photo, as with a mask
+    /// pasted on both, only the codes of the rest of the face count.
     pub(super) fn score_unit(&self) -> Result<f32> {
-        let unit = 1.0 / runners_up(self.totals.view(), self.leader);
+        let evidence = match self.beside_copies() {
+            Some(weights) => self
+                .cohort
+                .tally(self.similarities.view(), weights.flatten().view())?,
+            None => &self.totals - (1.0 - TEXTURE_SHARE) * &self.texture_totals,
+        };
+        let standing = evidence[self.leader] / runners_up(evidence.view(), self.leader);
+        Ok(standing.max(0.01) / self.totals[self.leader].max(1.0))
+    }
+
+    /// The cells' weights with the copied ones left out, if the face is a copy in part.
+    fn beside_copies(&self) -> Option<Array2<f32>> {
         let copied = self
             .leader_similarities
             .mapv(|similarity| f32::from(similarity > COPIED))
             * &self.textured;
         if copied.sum() == 0.0 {
-            return Ok(unit);
+            return None;
         }
         let remainder = blur(copied.view(), 3).mapv(|near| f32::from(near < 0.01)) * &self.textured;
-        let share = remainder.mean().unwrap_or(0.0);
-        if share < LEAST_REMAINDER {
-            return Ok(unit);
-        }
-        let weights: Array1<f32> = (remainder * &self.weights / share).into_iter().collect();
-        let totals = self
-            .cohort
-            .tally(self.similarities.view(), weights.view())?;
-        let borne_out = totals[self.leader] / runners_up(totals.view(), self.leader);
-        Ok(unit.min(borne_out.max(0.01) / self.totals[self.leader].max(LEAST_UNIT)))
+        let share = remainder.mean().filter(|&share| share >= LEAST_REMAINDER)?;
+        Some(remainder * &self.weights / share)
     }
 }
 

@@ -6,6 +6,8 @@ use array_algebra::best_columns;
 use face_data::{FaceSet, Fill, Region, Side, cover, resize, sets};
 use ndarray::{Array2, ArrayView2, Zip};
 use partface::{LocalSettings, Model, Settings, Size};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 
 const PEOPLE: usize = 20;
 
@@ -161,5 +163,20 @@ fn settings_out_of_range_are_refused() {
             Settings::from(settings).fit(&[face(0, 0)], &[0]).is_err(),
             "{settings:?}"
         );
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 8, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn any_working_size_knows_its_own_photos(width in 16..150_usize, height in 16..150_usize, people in 1..5_usize, reach in 0..=16_u8) {
+        let (faces, labels) = photos(people, 1);
+        let settings = Settings { size: Size::new(width, height), ..LocalSettings { reach, ..Default::default() }.into() };
+        let model = settings.fit(&faces, &labels)?;
+        prop_assert_eq!(best_columns(model.score(&faces)?.view()), labels);
+        let explanation = model.explain(faces[0])?.unwrap();
+        prop_assert_eq!(explanation.covered.dim(), (height, width));
+        prop_assert!(explanation.votes.iter().all(|vote| vote.is_finite() && *vote >= 0.0));
     }
 }
