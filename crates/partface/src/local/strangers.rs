@@ -24,7 +24,7 @@ const COPIED: f32 = 0.85;
 /// A face with less than this share left, beside what is copied or flat, is a copy as a whole.
 const LEAST_REMAINDER: f32 = 0.15;
 /// For some numbers of people, the score that at most 1% of strangers reach.
-const THRESHOLDS: [(f64, f64); 4] = [(1.0, 2.3), (2.0, 3.4), (40.0, 3.4), (200.0, 2.9)];
+const THRESHOLDS: [(f64, f64); 4] = [(1.0, 2.1), (2.0, 3.2), (40.0, 3.2), (200.0, 2.6)];
 
 impl LocalModel {
     /// The score that a share `false_alarms` of strangers reach, at most.
