@@ -141,7 +141,7 @@ impl LocalModel {
     }
 }
 
-/// A cell counts by how well its neighbourhood matches anybody. It counts less where it is stranger
+/// A cell counts by how well it matches anybody. It counts less where it is stranger
 /// than the rest of the face, which hard light makes strange all over, and not at all where it is flat.
 fn clearness(
     best: ArrayView2<f32>,
@@ -149,10 +149,10 @@ fn clearness(
     strangeness: ArrayView2<f32>,
 ) -> Array2<f32> {
     let usual = quantile(strangeness, 0.5).max(0.0);
-    Zip::from(&blur(best, 2))
+    Zip::from(best)
         .and(&blur(textured, 1))
         .and(strangeness)
         .map_collect(|best, textured, strangeness| {
-            best.powi(2) * textured.powi(6) * (-4.0 * (strangeness - usual).max(0.0)).exp()
+            best.powi(2) * textured.powi(6) * (-3.0 * (strangeness - usual).max(0.0)).exp()
         })
 }

@@ -177,7 +177,8 @@ impl LocalModel {
     }
 
     /// What each block's cosine adds to a score, and what its square does. Small blocks count wherever
-    /// they are clear. Large ones straddle any cover, so they count only on a face that is mostly clear.
+    /// they are clear. Large ones straddle any cover, so they count only on a face that is mostly clear,
+    /// and fully only where several photos a person have shown how a face varies.
     fn block_weights(&self, clearness: ArrayView1<f32>) -> (Array1<f32>, Array1<f32>) {
         let kinds = self
             .describer
@@ -185,13 +186,14 @@ impl LocalModel {
             .blocks
             .iter()
             .flat_map(|block| [block.kind; 2]);
-        let visible = clearness.mean().unwrap_or(0.0).powi(2);
+        let variety = (self.photos.len() as f32 / self.people.len() as f32 / 3.0).min(1.0);
+        let trust = variety * clearness.mean().unwrap_or(0.0).powi(2);
         let (linear, squared): (Vec<_>, Vec<_>) = kinds
             .zip(clearness)
             .map(|(kind, clear)| match kind {
-                Kind::Small => (2.0 * clear.powf(2.5), 0.0),
-                Kind::Medium => (0.0, 30.0 * clear * visible),
-                Kind::Wide => (0.0, 45.0 * clear * visible),
+                Kind::Small => (2.5 * clear.powf(2.5), 0.0),
+                Kind::Medium => (0.0, 45.0 * clear * trust),
+                Kind::Wide => (0.0, 90.0 * clear * trust),
             })
             .unzip();
         (linear.into(), squared.into())

@@ -22,7 +22,7 @@ const CHANNELS: usize = ORIENTATIONS * SHRINKS.len();
 /// The numbers in a texture.
 pub(super) const LENGTH: usize = POINTS.0 * POINTS.1 * CHANNELS;
 /// Energy is divided by its mean over orientations plus this, so that noise in the dark stays small.
-const QUIET_ENERGY: f32 = 4.0;
+const QUIET_ENERGY: f32 = 6.0;
 
 /// Energy by row, column, and then scale and orientation.
 pub(super) type Texture = Array3<f32>;
@@ -208,8 +208,20 @@ impl Block {
             .as_chunks::<CHANNELS>();
         let start = features.len();
         for (row, column) in self.points(side) {
-            let point = &energy[row * POINTS.1 + column];
-            features.extend_from_slice(point);
+            let at = |row: usize, column: usize| {
+                &energy[row.min(POINTS.0 - 1) * POINTS.1 + column.min(POINTS.1 - 1)]
+            };
+            let mut point = *at(row, column);
+            if self.kind == Kind::Wide {
+                // Its points lie apart, so each takes in its neighbours, most of all sideways.
+                let (left, right) = (at(row, column.saturating_sub(1)), at(row, column + 1));
+                let (above, below) = (at(row.saturating_sub(1), column), at(row + 1, column));
+                for (channel, energy) in point.iter_mut().enumerate() {
+                    *energy +=
+                        left[channel] + right[channel] + 0.5 * (above[channel] + below[channel]);
+                }
+            }
+            features.extend_from_slice(&point);
         }
         if side == Side::Right {
             // A mirror turns each angle into its opposite.
