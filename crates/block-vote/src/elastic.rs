@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use fearless_simd::{Level, dispatch, prelude::*, u8x64};
+use fearless_simd::{Level, dispatch, prelude::*, u8x64, u16x32};
 use fearless_simd_macros::simd;
 use ndarray::ArrayView3;
 
@@ -16,6 +16,8 @@ use crate::{CellGrid, Result};
 
 /// The weights of the blur, along each axis.
 const BLUR: [u16; 5] = [1, 4, 6, 4, 1];
+/// The cells that are blurred in one step.
+const LANES: usize = 32;
 /// The longest shift, in pixels.
 const MAX_REACH: usize = 32;
 
@@ -175,7 +177,7 @@ fn lay_out(
 
 #[simd]
 fn search<S: Simd>(simd: S, probe: &mut ElasticProbe, template: &[u8], best: &mut [f32]) {
-    let (lanes, columns) = (S::u16s::LEN, probe.grid.shape().1);
+    let columns = probe.grid.shape().1;
     probe.least.fill(u16::MAX);
     for (starts, &cost) in probe
         .starts
@@ -190,19 +192,19 @@ fn search<S: Simd>(simd: S, probe: &mut ElasticProbe, template: &[u8], best: &mu
             &mut probe.counts[2..],
         );
 
-        let blurred = probe.blurred[2 * columns..].chunks_exact_mut(lanes);
-        for (first, blurred) in (0..probe.least.len()).step_by(lanes).zip(blurred) {
-            let mut sum = S::u16s::splat(simd, 0);
+        let blurred = probe.blurred[2 * columns..].chunks_exact_mut(LANES);
+        for (first, blurred) in (0..probe.least.len()).step_by(LANES).zip(blurred) {
+            let mut sum = u16x32::splat(simd, 0);
             for (step, weights) in probe.across.iter().enumerate() {
                 sum += load(simd, &probe.counts, first + step) * load(simd, weights, first);
             }
             sum.store_slice(blurred);
         }
 
-        for (index, least) in probe.least.chunks_exact_mut(lanes).enumerate() {
-            let mut sum = S::u16s::splat(simd, cost);
+        for (index, least) in probe.least.chunks_exact_mut(LANES).enumerate() {
+            let mut sum = u16x32::splat(simd, cost);
             for (step, &weight) in BLUR.iter().enumerate() {
-                sum += load(simd, &probe.blurred, index * lanes + step * columns) * weight;
+                sum += load(simd, &probe.blurred, index * LANES + step * columns) * weight;
             }
             sum.min(load(simd, least, 0)).store_slice(least);
         }
@@ -213,8 +215,8 @@ fn search<S: Simd>(simd: S, probe: &mut ElasticProbe, template: &[u8], best: &mu
 }
 
 #[inline(always)]
-fn load<S: Simd>(simd: S, values: &[u16], first: usize) -> S::u16s {
-    S::u16s::from_slice(simd, &values[first..first + S::u16s::LEN])
+fn load<S: Simd>(simd: S, values: &[u16], first: usize) -> u16x32<S> {
+    u16x32::from_slice(simd, &values[first..first + LANES])
 }
 
 /// Counts the bits of each cell in which `template` differs from the layouts at `starts`.

@@ -44,14 +44,17 @@ impl CodeMaker {
         Ok(maps)
     }
 
-    /// Searches every pixel next to a cell's own place, and every second one out to `reach`.
+    /// Searches every pixel next to a cell's own place, and every second one in an octagon out to `reach`.
     pub(super) fn probe(&self, maps: ArrayView3<u8>, reach: u8) -> Result<ElasticProbe> {
         let steps = || -isize::from(reach)..=isize::from(reach);
         let places = steps().flat_map(|down| steps().map(move |right| (down, right)));
         let shifts = places.filter_map(|(down, right)| {
             let near = down.abs() <= 1 && right.abs() <= 1;
             let cost = if near { 0.0 } else { FAR_COST };
-            (near || (down % 2 == 0 && right % 2 == 0)).then_some(Shift { down, right, cost })
+            let far = down % 2 == 0
+                && right % 2 == 0
+                && 2 * (down.abs() + right.abs()) <= 3 * isize::from(reach);
+            (near || far).then_some(Shift { down, right, cost })
         });
         Ok(ElasticProbe::new(
             self.grid,

@@ -32,7 +32,7 @@ impl Default for LocalSettings {
             texture_weight: 1.0,
             discount_covered: true,
             ridge: 0.08,
-            shortlist: 48,
+            shortlist: 46,
         }
     }
 }
