@@ -88,9 +88,10 @@ class Photos:
         def shrunk(path: Path) -> Array:
             image = np.asarray(cv2.imread(str(path), cv2.IMREAD_GRAYSCALE))
             scale = (count / image.size) ** 0.5
-            return cv2.resize(
+            resized = cv2.resize(
                 image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA
-            ).ravel()
+            )
+            return np.asarray(resized).ravel()
 
         return self.split(lambda paths: np.stack([shrunk(path) for path in paths]))
 
