@@ -90,7 +90,7 @@ fn an_enrolled_photo_is_named_even_when_darkened_or_partly_blacked_out() {
     let alone = defaults().fit(&[face(3, 0)], &[3]).unwrap();
     for model in [&*MODEL, &alone] {
         let scores = model
-            .score(&[face(3, 0), dark.view(), banded.view()])
+            .score(&[face(3, 0).reborrow(), dark.view(), banded.view()])
             .unwrap();
         assert!(
             scores
@@ -130,7 +130,7 @@ fn a_large_gallery_takes_a_newcomer_without_its_old_photos() {
 
     let blank = Array2::zeros((128, 96));
     let mut faces = vec![blank.view(); PHOTOS];
-    faces.push(face(9, 0));
+    faces.push(face(9, 0).reborrow());
     people.push(3);
     let was: Vec<_> = (0..PHOTOS).map(Some).chain([None]).collect();
     let grown = model.update(&faces, &people, &was).unwrap();
