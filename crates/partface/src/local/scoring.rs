@@ -1,13 +1,14 @@
 //! From a face to one score a person: the shortlist's codes vote, and texture adds its own votes.
 
-use block_vote::{Cohort, Prior};
-use ndarray::{Array1, Array2, ArrayView2, Axis, Zip};
+use block_vote::{Cohort, ElasticProbe, Prior};
+use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis, Zip};
 use pca_conv::Scratch;
 use rayon::prelude::*;
 
 use super::LocalModel;
 use super::cells::{blur, quantile};
-use super::shortlist::Shortlist;
+use super::shortlist::{Shortlist, TextureProbe};
+use super::strangers::standing;
 use crate::Result;
 
 /// How alike two people's cells usually are, at their best shift.
@@ -18,15 +19,21 @@ const PRIOR: Prior = Prior {
 };
 /// A cell that is more similar than this counts no more, so that no small region decides alone.
 pub(super) const SURE: f32 = 0.55;
+/// How far the codes' leader stands out by chance.
+const CHANCE_LEAD: f32 = 1.1;
+/// If the leader stands out less than this, the face gets a second look.
+const CLEAR_LEAD: f32 = 1.6;
+/// How many times as long the shortlist is for a second look.
+const SECOND_LOOK: usize = 5;
 /// Puts the codes' mean vote on the scale of the texture's score.
 const CODE_SCALE: f32 = 157.0;
 
 /// All that a face says about the people on its shortlist. Maps have one entry a cell of codes.
 pub(super) struct Evidence {
     pub(super) shortlist: Shortlist,
-    /// The sum of each candidate's votes.
+    /// Each candidate's votes by codes and by texture, blended. People are ranked by it.
     pub(super) totals: Array1<f32>,
-    /// The part of `totals` that texture gave.
+    pub(super) code_totals: Array1<f32>,
     pub(super) texture_totals: Array1<f32>,
     /// The candidate with the highest total.
     pub(super) leader: usize,
@@ -82,9 +89,30 @@ impl LocalModel {
         let maps = codes.maps(face, scratch)?;
         let textured = codes.grid.textured_share(maps.view())?;
         let texture = self.texture_probe(face, textured.view(), scratch)?;
-        let shortlist = self.shortlist(&texture)?;
-
         let mut probe = codes.probe(maps.view(), settings.reach)?;
+        let evidence = self.weigh(&texture, &mut probe, textured.view(), settings.shortlist)?;
+        if standing(evidence.totals.view(), evidence.leader) > CLEAR_LEAD
+            || self.photos.len() <= settings.shortlist
+        {
+            return Ok(evidence);
+        }
+        self.weigh(
+            &texture,
+            &mut probe,
+            textured.view(),
+            settings.shortlist.saturating_mul(SECOND_LOOK),
+        )
+    }
+
+    /// The evidence from a shortlist of at most `room` photos.
+    fn weigh(
+        &self,
+        texture: &TextureProbe,
+        probe: &mut ElasticProbe,
+        textured: ArrayView2<f32>,
+        room: usize,
+    ) -> Result<Evidence> {
+        let (settings, shortlist) = (self.settings, self.shortlist(texture, room)?);
         let mut found = Array2::from_elem((shortlist.candidates.len(), textured.len()), -1.0);
         for (candidate, row) in shortlist.candidates.iter().zip(found.outer_iter_mut()) {
             let row = row.into_slice().expect("rows are contiguous");
@@ -117,18 +145,23 @@ impl LocalModel {
             .iter()
             .map(|candidate| candidate.texture_score);
         let texture_totals = settings.texture_weight * Array1::from_iter(by_texture);
-        let totals = cohort.tally(similarities.view(), weights.flatten().view())? + &texture_totals;
-        let leader = array_algebra::best_columns(totals.view().insert_axis(Axis(0)))[0];
+        let code_totals = cohort.tally(similarities.view(), weights.flatten().view())?;
+        // Texture is the more easily misled by a cover, so it yields where the codes are sure.
+        let sureness =
+            (standing(code_totals.view(), highest(code_totals.view())) - CHANCE_LEAD).max(0.0);
+        let totals = &code_totals + (-0.8 * sureness).exp() * &texture_totals;
+        let leader = highest(totals.view());
         let leader_similarities = self.on_grid(found.row(leader).to_owned());
         Ok(Evidence {
             shortlist,
             totals,
+            code_totals,
             texture_totals,
             leader,
             leader_similarities,
             similarities,
             cohort,
-            textured,
+            textured: textured.to_owned(),
             strangeness,
             weights,
         })
@@ -139,6 +172,10 @@ impl LocalModel {
             .into_shape_with_order(self.describer.codes.grid.shape())
             .expect("one value a cell")
     }
+}
+
+fn highest(totals: ArrayView1<f32>) -> usize {
+    array_algebra::best_columns(totals.insert_axis(Axis(0)))[0]
 }
 
 /// A cell counts by how well it matches anybody. It counts less where it is stranger

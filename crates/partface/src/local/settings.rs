@@ -20,7 +20,8 @@ pub struct LocalSettings {
     pub discount_covered: bool,
     /// The least-squares penalty, as a share of the features' mean scatter.
     pub ridge: f32,
-    /// The most photos whose codes a face is compared with, at least 1.
+    /// The most photos whose codes a face is compared with at first, at least 1. If nobody stands
+    /// out, it is compared with five times as many.
     pub shortlist: usize,
 }
 

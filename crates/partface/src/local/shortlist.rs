@@ -1,15 +1,17 @@
 //! Matching by texture: who is worth a closer look, and in which of their photos.
 
 use block_vote::{Cohort, DirectionProbe, Prior};
-use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Zip};
+use ndarray::{Array1, Array2, ArrayView2, Zip};
 use pca_conv::Scratch;
 
 use super::texture::{Kind, POINTS, SIDES};
 use super::{LocalModel, Person};
 use crate::Result;
 
-/// The most photos of one person on a shortlist that cannot hold the whole gallery.
-const PHOTOS_A_CANDIDATE: usize = 2;
+/// The fewest people on a shortlist that cannot hold the whole gallery, if there are that many.
+const CANDIDATES: usize = 23;
+/// The most photos of one person on such a shortlist.
+const PHOTOS_A_CANDIDATE: usize = 5;
 /// How alike two people's blocks usually are.
 const PRIOR: Prior = Prior {
     mean: 0.0,
@@ -92,7 +94,8 @@ impl LocalModel {
         })
     }
 
-    pub(super) fn shortlist(&self, probe: &TextureProbe) -> Result<Shortlist> {
+    /// The people most like `probe`, with at most `room` photos in all.
+    pub(super) fn shortlist(&self, probe: &TextureProbe, mut room: usize) -> Result<Shortlist> {
         let blocks = probe.clearness.len();
         let mut cosines = Array2::zeros((self.people.len(), blocks));
         for (person, row) in self.people.iter().zip(cosines.outer_iter_mut()) {
@@ -107,13 +110,12 @@ impl LocalModel {
         let mut order: Vec<_> = rough.into_iter().enumerate().collect();
         order.sort_by(|a, b| b.1.total_cmp(&a.1));
 
-        let mut room = self.settings.shortlist;
         let each = if self.photos.len() <= room {
             room
         } else {
-            PHOTOS_A_CANDIDATE
+            (room / CANDIDATES).clamp(1, PHOTOS_A_CANDIDATE)
         };
-        let (linear, squared) = self.block_weights(probe.clearness.view());
+        let (linear, squared) = self.block_weights(probe);
         let mut candidates = Vec::new();
         for &(person, _) in &order {
             if room == 0 {
@@ -179,7 +181,7 @@ impl LocalModel {
     /// What each block's cosine adds to a score, and what its square does. Small blocks count wherever
     /// they are clear. Large ones straddle any cover, so they count only on a face that is mostly clear,
     /// and fully only where several photos a person have shown how a face varies.
-    fn block_weights(&self, clearness: ArrayView1<f32>) -> (Array1<f32>, Array1<f32>) {
+    fn block_weights(&self, probe: &TextureProbe) -> (Array1<f32>, Array1<f32>) {
         let kinds = self
             .describer
             .texture
@@ -187,9 +189,9 @@ impl LocalModel {
             .iter()
             .flat_map(|block| [block.kind; 2]);
         let variety = (self.photos.len() as f32 / self.people.len() as f32 / 3.0).min(1.0);
-        let trust = variety * clearness.mean().unwrap_or(0.0).powi(2);
+        let trust = variety * probe.clearness.mean().unwrap_or(0.0).powi(2);
         let (linear, squared): (Vec<_>, Vec<_>) = kinds
-            .zip(clearness)
+            .zip(&probe.clearness)
             .map(|(kind, clear)| match kind {
                 Kind::Small => (2.5 * clear.powf(2.5), 0.0),
                 Kind::Medium => (0.0, 45.0 * clear * trust),

@@ -24,7 +24,13 @@ const COPIED: f32 = 0.85;
 /// A face with less than this share left, beside what is copied or flat, is a copy as a whole.
 const LEAST_REMAINDER: f32 = 0.15;
 /// For some numbers of people, the score that at most 1% of strangers reach.
-const THRESHOLDS: [(f64, f64); 4] = [(1.0, 2.1), (2.0, 3.2), (40.0, 3.2), (200.0, 2.6)];
+const THRESHOLDS: [(f64, f64); 5] = [
+    (1.0, 2.1),
+    (2.0, 3.2),
+    (10.0, 3.7),
+    (40.0, 3.7),
+    (200.0, 2.7),
+];
 
 impl LocalModel {
     /// The score that a share `false_alarms` of strangers reach, at most.
@@ -53,9 +59,9 @@ impl Evidence {
             Some(weights) => self
                 .cohort
                 .tally(self.similarities.view(), weights.flatten().view())?,
-            None => &self.totals - (1.0 - TEXTURE_SHARE) * &self.texture_totals,
+            None => &self.code_totals + TEXTURE_SHARE * &self.texture_totals,
         };
-        let standing = evidence[self.leader] / runners_up(evidence.view(), self.leader);
+        let standing = standing(evidence.view(), self.leader);
         Ok(standing.max(0.01) / self.totals[self.leader].max(1.0))
     }
 
@@ -74,11 +80,12 @@ impl Evidence {
     }
 }
 
-fn runners_up(totals: ArrayView1<f32>, leader: usize) -> f32 {
+/// The leader's total, as a multiple of the runners-up's.
+pub(super) fn standing(totals: ArrayView1<f32>, leader: usize) -> f32 {
     let mut others = totals.to_vec();
     others.swap_remove(leader);
     others.sort_by(|a, b| b.total_cmp(a));
     others.truncate(RUNNERS_UP);
     others.push(IMAGINED_TOTAL);
-    LEAST_UNIT + (others.iter().sum::<f32>() / others.len() as f32).max(0.0)
+    totals[leader] / (LEAST_UNIT + (others.iter().sum::<f32>() / others.len() as f32).max(0.0))
 }
