@@ -19,6 +19,12 @@ pub struct Eigen {
 /// Decomposes a symmetric matrix, of which only the lower triangle is read.
 pub fn symmetric_eigen(matrix: ArrayView2<f64>) -> Result<Eigen> {
     expect_finite_square(matrix)?;
+    if matrix.is_empty() {
+        return Ok(Eigen {
+            values: Array1::zeros(0),
+            vectors: Array2::zeros((0, 0)),
+        });
+    }
     let ascending = with_faer(matrix, |matrix| matrix.self_adjoint_eigen(Side::Lower))
         .map_err(|_| Error::NoConvergence)?;
     let values = ascending

@@ -81,3 +81,10 @@ fn bad_matrices_are_errors() {
         Some(Error::NotPositiveDefinite)
     );
 }
+
+#[test]
+fn an_empty_matrix_decomposes_into_nothing() {
+    let empty = Array2::zeros((0, 0));
+    assert!(symmetric_eigen(empty.view()).unwrap().values.is_empty());
+    assert!(Cholesky::new(empty.view()).unwrap().inverse().is_empty());
+}
