@@ -12,6 +12,7 @@ use crate::results::Row;
 
 /// The arguments that decide which photos train and which test.
 #[derive(clap::Args)]
+#[group(skip)]
 pub(crate) struct Arguments {
     /// Experiments to run, as `cargo xtask list` names them [default: one run of each that the data allows]
     #[arg(value_name = "EXPERIMENT", value_parser = |name: &str| Experiment::named(name))]
