@@ -61,6 +61,16 @@ impl Cohort {
         })
     }
 
+    /// Each block's mean similarity.
+    pub fn mean(&self) -> ArrayView1<'_, f32> {
+        self.mean.view()
+    }
+
+    /// Each block's standard deviation.
+    pub fn deviation(&self) -> Array1<f32> {
+        self.inverse_variance.sqrt().recip()
+    }
+
     /// Each block's vote for a candidate: the square of its standard score, if that is positive.
     pub fn votes(&self, similarities: ArrayView1<f32>) -> Result<Array1<f32>> {
         expect_length("similarities", similarities.len(), self.mean.len())?;

@@ -20,6 +20,8 @@ const BLUR: [u16; 5] = [1, 4, 6, 4, 1];
 const LANES: usize = 32;
 /// The longest shift, in pixels.
 const MAX_REACH: usize = 32;
+/// More than there are places within that reach.
+const MAX_SHIFTS: usize = 8192;
 
 /// A place to look for a template's cell in the probe.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,13 +52,33 @@ pub struct ElasticProbe {
     counts: Vec<u16>,
     blurred: Vec<u16>,
     least: Vec<u16>,
+    /// The shift that gave `least`.
+    chosen: Vec<u16>,
+    /// The blurred bits of all shifts, each divided by the next power of two above their number.
+    total: Vec<u16>,
+}
+
+/// How one cell of a template matches the probe.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CellMatch {
+    /// Its similarity at its best shift: 1 where all bits near it agree, and 0 where half do.
+    pub best: f32,
+    /// Its mean similarity over all shifts. Blur and stripes raise this as much as `best`.
+    pub mean: f32,
+    /// The first shift that gave `best`, as an index into the probe's list.
+    pub shift: usize,
 }
 
 impl ElasticProbe {
     /// Prepares `maps` for a search over `shifts`. Past the borders, their last pixels repeat.
     pub fn new(grid: CellGrid, maps: ArrayView3<u8>, shifts: &[Shift]) -> Result<Self> {
         grid.check(maps)?;
-        expect_range(!shifts.is_empty(), "the number of shifts", 0.0, "1 or more")?;
+        expect_range(
+            (1..=MAX_SHIFTS).contains(&shifts.len()),
+            "the number of shifts",
+            shifts.len() as f64,
+            "1 to 8192",
+        )?;
         let mut reach = 0;
         for shift in shifts {
             reach = reach
@@ -108,6 +130,8 @@ impl ElasticProbe {
             counts: vec![0; cells + 4],
             blurred: vec![0; cells + 4 * columns],
             least: vec![0; cells],
+            chosen: vec![0; cells],
+            total: vec![0; cells],
         })
     }
 
@@ -115,14 +139,33 @@ impl ElasticProbe {
     ///
     /// The similarity is 1 where all bits near the cell agree at some free shift, and 0 where half do.
     pub fn compare(&mut self, template: &[u8], best: &mut [f32]) -> Result<()> {
+        expect_length("similarities", best.len(), self.grid.cells())?;
+        for (best, cell) in best.iter_mut().zip(self.matches(template)?) {
+            *best = best.max(cell.best);
+        }
+        Ok(())
+    }
+
+    /// How each cell of `template` matches, row by row.
+    pub fn matches(
+        &mut self,
+        template: &[u8],
+    ) -> Result<impl ExactSizeIterator<Item = CellMatch> + use<'_>> {
         expect_length(
             "bytes in a template",
             template.len(),
             self.grid.template_len(),
         )?;
-        expect_length("similarities", best.len(), self.grid.cells())?;
-        dispatch!(self.level, simd => search(simd, self, template, best));
-        Ok(())
+        dispatch!(self.level, simd => search(simd, self, template));
+        let to_mean = self.costs.len().next_power_of_two() as f32 / self.costs.len() as f32;
+        let cells = (self.least.iter().zip(&self.total)).zip(&self.chosen);
+        Ok(cells
+            .zip(&self.bit_values)
+            .map(move |(((&least, &total), &shift), value)| CellMatch {
+                best: 1.0 - f32::from(least) * value,
+                mean: 1.0 - f32::from(total) * to_mean * value,
+                shift: shift.into(),
+            }))
     }
 }
 
@@ -176,14 +219,13 @@ fn lay_out(
 }
 
 #[simd]
-fn search<S: Simd>(simd: S, probe: &mut ElasticProbe, template: &[u8], best: &mut [f32]) {
+fn search<S: Simd>(simd: S, probe: &mut ElasticProbe, template: &[u8]) {
     let columns = probe.grid.shape().1;
     probe.least.fill(u16::MAX);
-    for (starts, &cost) in probe
-        .starts
-        .chunks_exact(probe.grid.terms())
-        .zip(&probe.costs)
-    {
+    probe.total.fill(0);
+    let halvings = probe.costs.len().next_power_of_two().ilog2();
+    let shifts = probe.starts.chunks_exact(probe.grid.terms());
+    for ((starts, &cost), shift) in shifts.zip(&probe.costs).zip(0..) {
         count_differences(
             simd,
             &probe.layouts,
@@ -201,16 +243,21 @@ fn search<S: Simd>(simd: S, probe: &mut ElasticProbe, template: &[u8], best: &mu
             sum.store_slice(blurred);
         }
 
-        for (index, least) in probe.least.chunks_exact_mut(LANES).enumerate() {
+        let results = (probe.least.chunks_exact_mut(LANES))
+            .zip(probe.chosen.chunks_exact_mut(LANES))
+            .zip(probe.total.chunks_exact_mut(LANES));
+        for (index, ((least, chosen), total)) in results.enumerate() {
             let mut sum = u16x32::splat(simd, cost);
             for (step, &weight) in BLUR.iter().enumerate() {
                 sum += load(simd, &probe.blurred, index * LANES + step * columns) * weight;
             }
-            sum.min(load(simd, least, 0)).store_slice(least);
+            let so_far = load(simd, least, 0);
+            sum.simd_lt(so_far)
+                .select(u16x32::splat(simd, shift), load(simd, chosen, 0))
+                .store_slice(chosen);
+            sum.min(so_far).store_slice(least);
+            (load(simd, total, 0) + (sum >> halvings)).store_slice(total);
         }
-    }
-    for ((best, &least), value) in best.iter_mut().zip(&probe.least).zip(&probe.bit_values) {
-        *best = best.max(1.0 - f32::from(least) * value);
     }
 }
 
@@ -295,12 +342,17 @@ mod tests {
             let shifts: Vec<_> = shifts.into_iter().map(|(down, right, cost)| Shift { down, right, cost }).collect();
             let grid = CellGrid::new(shape)?;
             let template = grid.template(enrolled.view())?;
-            let best_of = |cell| shifts.iter().map(|&shift| naive(&probe, &enrolled, shift, cell)).fold(f32::MIN, f32::max);
-            let expected: Vec<_> = ndarray::indices(grid.shape()).into_iter().map(best_of).collect();
+            let all_of = |cell| shifts.iter().map(|&shift| naive(&probe, &enrolled, shift, cell)).collect();
+            let expected: Vec<Vec<_>> = ndarray::indices(grid.shape()).into_iter().map(all_of).collect();
             for level in levels() {
+                let mut probe = ElasticProbe { level, ..ElasticProbe::new(grid, probe.view(), &shifts)? };
                 let mut best = vec![f32::MIN; grid.cells()];
-                ElasticProbe { level, ..ElasticProbe::new(grid, probe.view(), &shifts)? }.compare(&template, &mut best)?;
-                prop_assert!(best.iter().zip(&expected).all(|(a, b)| (a - b).abs() < 1e-5));
+                probe.compare(&template, &mut best)?;
+                for ((cell, best), all) in probe.matches(&template)?.zip(best).zip(&expected) {
+                    prop_assert!((best - all.iter().copied().fold(f32::MIN, f32::max)).abs() < 1e-5);
+                    prop_assert!(cell.best == best && (all[cell.shift] - best).abs() < 1e-5);
+                    prop_assert!((cell.mean - all.iter().sum::<f32>() / all.len() as f32).abs() < 0.01);
+                }
             }
         }
     }

@@ -11,7 +11,7 @@ mod test_support;
 
 pub use cohort::{Cohort, Prior};
 pub use direction::{Direction, DirectionProbe, RANK, mean_direction};
-pub use elastic::{ElasticProbe, Shift};
+pub use elastic::{CellMatch, ElasticProbe, Shift};
 pub use error::{Error, Result};
 pub use grid::CellGrid;
 pub use projection::{Projected, Projection};
