@@ -3,6 +3,7 @@
 mod decode;
 mod error;
 mod face_set;
+mod flaw;
 mod folder;
 mod jitter;
 mod occlusion;
@@ -13,6 +14,7 @@ mod split;
 pub use decode::{MAX_PIXELS, decode_image, encode_png, read_image};
 pub use error::{Error, ImageError, Result};
 pub use face_set::{Face, FaceSet, Shot, Skipped};
+pub use flaw::Flaw;
 pub use folder::{People, Person, find_images, find_people, person_name};
 pub use jitter::Jitter;
 pub use occlusion::{Covered, Fill, Region, Side, cover};

@@ -123,7 +123,7 @@ impl Region {
 }
 
 /// A sum of random grids, each twice as fine and a little fainter than the last, stretched to the full grey range.
-fn texture(size: Size, random: &mut Xoshiro256PlusPlus) -> Result<Array2<u8>> {
+pub(crate) fn texture(size: Size, random: &mut Xoshiro256PlusPlus) -> Result<Array2<u8>> {
     const FADE: f32 = 0.75;
     let mut sum = Array2::<f32>::zeros(size.shape());
     for octave in 0..=size.pixels().isqrt().ilog2().saturating_sub(1) {

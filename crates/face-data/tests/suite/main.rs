@@ -2,6 +2,7 @@
 
 mod alterations;
 mod decoding;
+mod flaws;
 mod folders;
 mod fuzz;
 mod sets;
