@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod decisions;
 mod error;
 mod open_set;
 mod plot;
@@ -9,6 +10,7 @@ mod report;
 mod roc;
 mod spreadsheet;
 
+pub use decisions::Decisions;
 pub use error::{Error, Result};
 pub use open_set::OpenSet;
 pub use plot::{Plot, Series};

@@ -1,4 +1,4 @@
-use face_eval::{Error, OpenSet, Ranking, Rate, Roc, Spread};
+use face_eval::{Decisions, Error, OpenSet, Ranking, Rate, Roc, Spread};
 use ndarray::{Array2, array};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -139,4 +139,22 @@ proptest! {
         ranking.append(&Ranking::new(second, &truth[cut..]).unwrap());
         prop_assert_eq!(ranking, Ranking::new(scores.view(), &truth).unwrap());
     }
+}
+
+#[test]
+fn decisions_tell_first_from_named() {
+    let members = [
+        (true, true),
+        (true, false),
+        (true, false),
+        (false, true),
+        (false, false),
+    ];
+    let members = members.map(|(is_right, is_named)| Decisions::of_member(is_right, is_named));
+    let all: Decisions = members
+        .into_iter()
+        .chain([true, false, false, false].map(Decisions::of_stranger))
+        .sum();
+    let rates = [all.rank1(), all.named(), all.misnamed(), all.false_alarms()];
+    assert_eq!(rates.map(Rate::percent), [60.0, 20.0, 20.0, 25.0]);
 }
