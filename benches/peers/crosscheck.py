@@ -62,7 +62,7 @@ class Split:
         return np.array(json.loads(answer))
 
     def accuracy(self, predicted: Array) -> float:
-        """The percentage named rightly."""
+        """Rank-1, in percent."""
         return float(100 * np.mean(predicted == self.truth))
 
 

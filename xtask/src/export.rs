@@ -9,7 +9,7 @@ use face_eval::spreadsheet_text;
 use serde::Serialize;
 
 use crate::Result;
-use crate::experiments::{Photo, Stock};
+use crate::experiments::{Photo, Stock, View};
 use crate::plan::{self, Plan};
 use crate::workspace::save;
 
@@ -48,14 +48,18 @@ struct ExportedPhoto {
 pub(crate) fn run(Arguments { plan, out }: Arguments) -> Result<()> {
     let plan = Plan::new(plan)?;
     let mut trials = Vec::new();
-    for experiment in plan.experiments() {
+    // Other recognisers have no threshold for a gallery's decisions.
+    for experiment in plan
+        .experiments()
+        .filter(|experiment| plan.is_by_name() || experiment.view != View::Decisions)
+    {
         for part in experiment.parts() {
             let set = match plan.read(part.set)? {
-                Some(set) => set,
-                None if plan.is_by_name() => return Err(plan::absence(part.set).into()),
-                None => continue,
+                Ok(set) => set,
+                Err(absence) if plan.is_by_name() => return Err(absence.into()),
+                Err(_) => continue,
             };
-            let export = |photos: &[Photo]| write_images(plan.stock(&set), photos, &out);
+            let export = |photos: &[Photo]| write_images(plan.stock(&part, &set), photos, &out);
             for planned in plan.trials(experiment, &part, &set)? {
                 let conditions = planned.trial.conditions.iter().zip(planned.blanks).map(
                     |(condition, blank)| {

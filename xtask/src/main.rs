@@ -1,12 +1,13 @@
 //! The repository's tasks: the papers' experiments, the docs that show their results, and the benchmarks.
 
 mod bench;
+mod calibrate;
+mod detector;
 mod experiments;
 mod export;
 mod plan;
 mod reproduce;
 mod results;
-mod strangers;
 mod workspace;
 
 use std::io::{self, Write};
@@ -24,8 +25,8 @@ type Result<T, E = Box<dyn std::error::Error>> = std::result::Result<T, E>;
 enum Command {
     /// Run experiments, and write results.csv and report.html
     Reproduce(reproduce::Arguments),
-    /// Count the strangers and the enrolled people whom a gallery names, at many sizes
-    Strangers(strangers::Arguments),
+    /// Fit the default method's weights and thresholds on the development people
+    Calibrate(calibrate::Arguments),
     /// Name the experiments and the methods
     List,
     /// Write the photos of experiments to files, for other recognisers
@@ -37,16 +38,29 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let done = match Command::parse() {
-        Command::Reproduce(arguments) => reproduce::run(arguments),
-        Command::Strangers(arguments) => strangers::run(&arguments),
-        Command::List => list(),
-        Command::Export(arguments) => export::run(arguments),
-        Command::Results(arguments) => results::run(arguments),
-        Command::Bench(arguments) => bench::run(&arguments).map_err(Into::into),
+    run(Command::parse()).unwrap_or_else(|error| {
+        eprintln!("error: {error}");
+        ExitCode::FAILURE
+    })
+}
+
+fn run(command: Command) -> Result<ExitCode> {
+    let has_whole_photos = match &command {
+        Command::Reproduce(arguments) => arguments.has_whole_photos(),
+        other => matches!(other, Command::Calibrate(_)),
     };
-    done.inspect_err(|error| eprintln!("error: {error}"))
-        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    if has_whole_photos && let Some(ending) = detector::run_again_with_it()? {
+        return Ok(ending);
+    }
+    match command {
+        Command::Reproduce(arguments) => reproduce::run(arguments)?,
+        Command::Calibrate(arguments) => calibrate::run(arguments)?,
+        Command::List => list()?,
+        Command::Export(arguments) => export::run(arguments)?,
+        Command::Results(arguments) => results::run(arguments)?,
+        Command::Bench(arguments) => bench::run(&arguments)?,
+    }
+    Ok(ExitCode::SUCCESS)
 }
 
 fn list() -> Result<()> {

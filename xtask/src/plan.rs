@@ -48,6 +48,19 @@ pub(crate) struct Planned {
     pub(crate) blanks: Vec<Row>,
 }
 
+impl Arguments {
+    /// Whether a set of whole photos will be read.
+    pub(crate) fn has_whole_photos(&self) -> bool {
+        let mut parts = self
+            .experiments
+            .iter()
+            .flat_map(|experiment| experiment.parts());
+        parts.any(|part| {
+            part.set.face_box.is_some() && part.set.find(self.data.as_deref()).is_some()
+        })
+    }
+}
+
 impl Plan {
     pub(crate) fn new(arguments: Arguments) -> Result<Self> {
         if let Some(data) = arguments.data.as_ref().filter(|data| !data.is_dir()) {
@@ -79,17 +92,21 @@ impl Plan {
         self.arguments.seed
     }
 
-    /// A set's faces, or `None` if it is not at hand.
-    pub(crate) fn read(&self, set: &Set) -> Result<Option<FaceSet>> {
-        Ok(set
-            .find(self.arguments.data.as_deref())
-            .map(|folder| (set.read)(&folder))
-            .transpose()?)
+    /// A set's faces, or why it is not at hand.
+    pub(crate) fn read(&self, set: &Set) -> Result<Result<FaceSet, String>> {
+        Ok(match set.find(self.arguments.data.as_deref()) {
+            None => Err(absence(set)),
+            Some(_) if set.face_box.is_some() && !self.is_by_name() => {
+                Err("whole photos need the detector, a download, so they run only in experiments that are named".into())
+            }
+            Some(folder) => Ok((set.read)(&folder)?),
+        })
     }
 
-    pub(crate) fn stock<'a>(&'a self, set: &'a FaceSet) -> Stock<'a> {
+    pub(crate) fn stock<'a>(&'a self, part: &Part, set: &'a FaceSet) -> Stock<'a> {
         Stock {
             set,
+            face_box: part.set.face_box,
             occluder: self.occluder.as_ref().map(Array2::view),
         }
     }

@@ -7,6 +7,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use face_data::Size;
 use partface::Method;
+use partface::gallery::DEFAULT_FALSE_ALARMS;
 
 const OVERVIEW: &str = "\
 Examples:
@@ -81,7 +82,7 @@ pub(crate) enum Command {
     #[command(after_help = "Example:
   partface extract team.gallery photos/ --out features.npy      also writes features.paths.csv")]
     Extract(Extract),
-    /// Cross-validate methods on a folder of people, and list photos that look misfiled
+    /// Measure rank-1, named and false alarms on a folder of people, and list photos that look misfiled
     #[command(
         after_help = "Example:\n  partface evaluate photos/ --methods local-krls,pca --out report"
     )]
@@ -194,6 +195,12 @@ pub(crate) struct Evaluate {
     /// The folder for report.html, results.csv and suspects.csv
     #[arg(long, value_name = "DIR", default_value = "evaluation")]
     pub(crate) out: PathBuf,
+    /// Photos of people who are not in PATH, for the false alarms [default: some of PATH's people, left out in turn]
+    #[arg(long, value_name = "DIR")]
+    pub(crate) strangers: Option<PathBuf>,
+    /// The largest share of strangers that may get a name
+    #[arg(long, value_name = "RATE", default_value_t = DEFAULT_FALSE_ALARMS)]
+    pub(crate) false_alarms: f64,
     /// The number of folds
     #[arg(long, value_name = "N", default_value_t = 5)]
     pub(crate) folds: usize,

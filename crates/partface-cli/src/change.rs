@@ -21,12 +21,12 @@ pub(crate) fn enroll(arguments: &Enroll, detector: Option<&Path>) -> Result<Endi
     };
     let (old, asked) = (*gallery.options(), options(arguments, *gallery.options()));
     check_agreement(&old, &asked)?;
-    let faces = listing.read(&Finder::new(&asked, detector)?)?;
+    let faces = listing.read(&Finder::new(&asked, detector)?, |face| face.image)?;
 
     let named: Vec<_> = faces
         .usable
         .iter()
-        .map(|(photo, face)| (photo.name.as_str(), face.image.view()))
+        .map(|(photo, face)| (photo.name.as_str(), face.view()))
         .collect();
     let outcomes = spinning("Fitting", || {
         gallery.set_false_alarms(asked.false_alarms)?;

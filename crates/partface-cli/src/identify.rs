@@ -1,5 +1,6 @@
 //! `identify` and `verify`.
 
+use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use partface::Gallery;
@@ -10,6 +11,7 @@ use crate::ending::{Ending, Result};
 use crate::info::warn_if_it_names_nobody;
 use crate::photos::{for_each_batch, list_probes};
 use crate::rows::{Printer, Row, Status};
+use crate::terminal::{count, say};
 
 /// What is asked of each face.
 #[derive(Clone, Copy)]
@@ -50,6 +52,14 @@ impl Question<'_> {
         bounds: [i64; 4],
         found: &Identification<'a>,
     ) -> Vec<Row<'a>> {
+        if let Some(cause) = found.unusable {
+            return vec![Row {
+                face: Some(number),
+                bounds: Some(bounds),
+                cause: Some(cause.to_string()),
+                ..Row::new(path, Status::Unusable)
+            }];
+        }
         let (status, person) = match (self, found.person) {
             (Self::Is(claimed), person) if person != Some(claimed) => (Status::Rejected, None),
             (_, None) => (Status::Unknown, None),
@@ -94,7 +104,7 @@ fn answer(
     let images = list_probes(&probes.paths)?;
     let finder = Finder::new(gallery.options(), detector)?;
     let mut printer = Printer::new(probes.format, &images, gallery.people());
-    let mut verdict = Ending::Done;
+    let (mut verdict, mut named, mut unknown) = (Ending::Done, 0, 0);
     let ending = for_each_batch(&finder, &images, |batch, bar| {
         let faces = batch.iter().flat_map(|(_, faces)| faces.iter().flatten());
         let mut found = gallery.identify(faces)?.into_iter();
@@ -108,19 +118,61 @@ fn answer(
                 }),
                 Ok(faces) => {
                     for ((face, number), found) in faces.iter().zip(1..).zip(&mut found) {
+                        if let Some(cause) = found.unusable {
+                            bar.suspend(|| {
+                                say(format_args!("{}: face {number}: {cause}", path.display()))
+                            });
+                            verdict = verdict.max(Ending::SomeUnusable);
+                        }
+                        named += usize::from(found.person.is_some());
+                        unknown += usize::from(found.person.is_none() && found.unusable.is_none());
                         rows.extend(question.rows(path, number, face.bounds, &found));
                     }
                 }
             }
-            if rows[first..]
-                .iter()
-                .all(|row| row.status == Status::Rejected)
-            {
+            let has = |status| rows[first..].iter().any(|row| row.status == status);
+            if has(Status::Rejected) && !has(Status::Match) {
                 verdict = Ending::NotVerified;
             }
         }
         Ok(bar.suspend(|| printer.print(&rows))?)
     })?;
     printer.finish()?;
+    if matches!(question, Question::Who(_)) && io::stderr().is_terminal() {
+        summary(gallery, named, unknown).iter().for_each(say);
+    }
     Ok(ending.max(verdict))
+}
+
+/// How many faces were named, and what would name more of them.
+fn summary(gallery: &Gallery, named: usize, unknown: usize) -> Vec<String> {
+    /// With fewer photos than this, a person is named far less often.
+    const ENOUGH_PHOTOS: usize = 3;
+    let mut lines = vec![format!(
+        "Named {named} of {}.",
+        count(named + unknown, "face", "faces")
+    )];
+    if unknown == 0 || gallery.threshold().is_err() {
+        return lines;
+    }
+    let short = gallery
+        .people()
+        .iter()
+        .filter(|person| person.photos < ENOUGH_PHOTOS)
+        .count();
+    let which = match short {
+        0 => String::new(),
+        short => format!(
+            " ({} fewer than {ENOUGH_PHOTOS})",
+            count(short, "person has", "people have")
+        ),
+    };
+    lines.push(format!(
+        "If some of the others are enrolled, add photos of them in other poses and light{which}."
+    ));
+    lines.push(format!(
+        "At most {}% of strangers get a name now. A higher --false-alarms names more of both; `partface evaluate` shows how many.",
+        (100.0 * gallery.options().false_alarms) as f32
+    ));
+    lines
 }

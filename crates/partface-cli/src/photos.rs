@@ -27,9 +27,8 @@ pub(crate) struct Listing {
 }
 
 /// The faces of a [`Listing`].
-#[derive(Default)]
-pub(crate) struct Faces {
-    pub(crate) usable: Vec<(Labelled, FoundFace)>,
+pub(crate) struct Faces<Face> {
+    pub(crate) usable: Vec<(Labelled, Face)>,
     /// Each image that gave no face, with the cause.
     pub(crate) skipped: Vec<(PathBuf, String)>,
 }
@@ -95,14 +94,21 @@ impl Listing {
         }
     }
 
-    /// Reads the main face of each image, and names those that have none.
-    pub(crate) fn read(self, finder: &Finder) -> Result<Faces> {
+    /// Reads the main face of each image, keeps a part of it, and names the images that have none.
+    pub(crate) fn read<Face: Send>(
+        self,
+        finder: &Finder,
+        keep: fn(FoundFace) -> Face,
+    ) -> Result<Faces<Face>> {
         let found = in_parallel(
             &self.photos,
             &progress("Reading", self.photos.len()),
-            |photo| finder.main_face(&photo.path),
+            |photo| finder.main_face(&photo.path).map(keep),
         );
-        let mut faces = Faces::default();
+        let mut faces = Faces {
+            usable: Vec::new(),
+            skipped: Vec::new(),
+        };
         faces.skipped.extend(
             self.loose
                 .into_iter()
@@ -131,7 +137,7 @@ impl Listing {
     }
 }
 
-impl Faces {
+impl<Face> Faces<Face> {
     pub(crate) fn ending(&self) -> Ending {
         if self.skipped.is_empty() {
             Ending::Done

@@ -7,15 +7,15 @@ use std::io;
 use array_algebra::Samples;
 use bytes::Bytes;
 use face_baselines::Baseline;
+use face_match::{Calibration, LocalSettings, Matcher};
 use fcm_prune::PruneParams;
 use forest::{Forest, ForestParams, Splits};
 use krls_wdpo::KrlsParams;
-use ndarray::Array2;
+use ndarray::{Array2, ArrayView2, Axis};
 use serde::{Deserialize, Serialize};
 
 use crate::features::Row;
-use crate::local::{self, LocalModel};
-use crate::{LocalSettings, Result, Settings};
+use crate::{Error, Result, Settings, Size};
 use least_squares::LeastSquares;
 
 /// How features become one score a person.
@@ -42,7 +42,7 @@ pub(crate) enum Scorer {
     Baseline(face_baselines::Model),
     Forest(Forest),
     Krls(LeastSquares),
-    Local(Box<LocalModel>),
+    Local(Box<Matcher>),
 }
 
 impl Classifier {
@@ -55,8 +55,8 @@ impl Classifier {
         let seed = settings.seed;
         Ok(match self {
             &Self::Local(local) => {
-                let faces = local::faces_in(samples, settings.size)?;
-                Scorer::Local(LocalModel::fit(local, settings.size, &faces, people)?.into())
+                let faces = faces_in(samples, settings.size)?;
+                Scorer::Local(Matcher::fit(local, Calibration::shipped(), &faces, people)?.into())
             }
             &Self::Krls { params, pruning } => Scorer::Krls(LeastSquares::fit(
                 params, pruning, settings, samples, people,
@@ -96,7 +96,7 @@ impl Classifier {
                 faces * row.bytes
                     + gram * (oblique.groups as f64 + 6.0 * rayon::current_num_threads() as f64)
             }
-            Self::Local(_) => LocalSettings::memory_needed(faces, people, row.length),
+            Self::Local(_) => Matcher::memory_needed(faces, people),
             Self::Forest(_) => faces * row.bytes,
             Self::Krls { .. } => 4.0 * faces * row.length as f64 + 48.0 * faces * faces,
         }
@@ -113,12 +113,12 @@ impl Scorer {
         }
     }
 
-    pub(crate) fn score(&self, probes: Samples) -> Result<Array2<f32>> {
+    pub(crate) fn score(&self, probes: Samples, size: Size) -> Result<Array2<f32>> {
         Ok(match self {
             Self::Baseline(model) => model.score(probes)?,
             Self::Forest(forest) => forest.score(probes)?,
             Self::Krls(krls) => krls.score(probes)?,
-            Self::Local(model) => model.score(&local::faces_in(probes, model.size())?)?,
+            Self::Local(model) => model.score(&faces_in(probes, size)?)?,
         })
     }
 
@@ -134,19 +134,32 @@ impl Scorer {
             Self::Baseline(model) => postcard::to_stdvec(model)?,
             Self::Forest(forest) => postcard::to_stdvec(forest)?,
             Self::Krls(krls) => postcard::to_stdvec(krls)?,
-            Self::Local(local) => return local.write(out),
+            Self::Local(local) => return Ok(local.write(out)?),
         };
         Ok(out.write_all(&bytes)?)
     }
 
     pub(crate) fn read(settings: &Settings, bytes: Bytes) -> Result<Self> {
         Ok(match settings.classifier {
-            Classifier::Local(local) => {
-                Self::Local(LocalModel::read(local, settings.size, bytes)?.into())
-            }
+            Classifier::Local(local) => Self::Local(Matcher::read(local, &bytes)?.into()),
             Classifier::Baseline(_) => Self::Baseline(postcard::from_bytes(&bytes)?),
             Classifier::Forest(_) => Self::Forest(postcard::from_bytes(&bytes)?),
             Classifier::Krls { .. } => Self::Krls(postcard::from_bytes(&bytes)?),
         })
     }
+}
+
+/// The faces that rows of pixels stand for.
+fn faces_in(samples: Samples<'_>, size: Size) -> Result<Vec<ArrayView2<'_, u8>>> {
+    let faces = match samples {
+        Samples::Bytes(rows) => (0..rows.nrows())
+            .map(|row| {
+                rows.index_axis_move(Axis(0), row)
+                    .into_shape_with_order(size.shape())
+                    .ok()
+            })
+            .collect(),
+        _ => None,
+    };
+    faces.ok_or(Error::Unsuitable("local-krls takes pixels as its features"))
 }

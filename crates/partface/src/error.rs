@@ -49,7 +49,7 @@ pub enum Error {
     #[error(transparent)]
     Histograms(#[from] hash_hist::Error),
     #[error(transparent)]
-    Blocks(#[from] block_vote::Error),
+    Matching(#[from] face_match::Error),
     #[error(transparent)]
     Baseline(#[from] face_baselines::Error),
     #[error(transparent)]

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use face_baselines::{Baseline, IcaParams, Lasso, LdaParams, NnaodlParams, PcaParams, SvmParams};
+use face_match::LocalSettings;
 use fcm_prune::PruneParams;
 use forest::{ForestParams, ObliqueParams};
 use gabor_fft::GaborParams;
@@ -11,7 +12,6 @@ use krls_wdpo::{Kernel, KrlsParams};
 use ndarray::ArrayView2;
 use pca_conv::{Learner, NetworkParams};
 
-use crate::local::{self, LocalSettings};
 use crate::{Classifier, CodeFeatures, Error, Features, GaborFeatures, Result, Settings, Size};
 
 /// A named way to recognise faces.
@@ -43,7 +43,7 @@ static METHODS: &[Method] = &[
         origin: Origin::Ours,
         recipe: |_| {
             (
-                local::SIZE,
+                face_match::SIZE,
                 Features::Pixels,
                 Classifier::Local(LocalSettings::default()),
             )
@@ -206,6 +206,15 @@ impl Method {
             features,
             classifier,
         }
+    }
+
+    /// The size that a gallery keeps its faces at, whichever photos come first.
+    pub(crate) fn working_size(&self) -> Size {
+        let usual = Photos {
+            median_size: face_match::SIZE,
+            one_each: false,
+        };
+        (self.recipe)(&usual).0
     }
 
     pub(crate) fn names() -> String {

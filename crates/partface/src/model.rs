@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use face_data::resize;
+use face_match::{Explanation, Matcher, Tries};
 use ndarray::{Array2, ArrayView2, Axis};
 
 use crate::classifier::Scorer;
 use crate::features::{Extractor, with_resized};
-use crate::local::LocalModel;
 use crate::{Error, Pictures, Probes, Result, Settings, pictures};
 
 /// Faces whose features are held at once while scoring.
@@ -21,15 +21,6 @@ pub struct Model {
     settings: Settings,
     extractor: Arc<Extractor>,
     scorer: Scorer,
-}
-
-/// What each part of a face added to its best match, at the working size.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Explanation {
-    /// How strongly each pixel voted for the best match.
-    pub votes: Array2<f32>,
-    /// Whether each pixel seems to be covered.
-    pub covered: Array2<bool>,
 }
 
 impl Model {
@@ -50,7 +41,11 @@ impl Model {
             .chunks(BATCH)
             .zip(scores.axis_chunks_iter_mut(Axis(0), BATCH))
         {
-            rows.assign(&self.scorer.score(self.extractor.extract(faces)?.view())?);
+            rows.assign(
+                &self
+                    .scorer
+                    .score(self.extractor.extract(faces)?.view(), self.settings.size)?,
+            );
         }
         Ok(scores)
     }
@@ -62,7 +57,7 @@ impl Model {
                 "these probes come from another training than the model",
             ));
         }
-        self.scorer.score(probes.samples.view())
+        self.scorer.score(probes.samples.view(), self.settings.size)
     }
 
     /// The features that the classifier is given, one row a face.
@@ -70,8 +65,10 @@ impl Model {
         let length = self.settings.row()?.length;
         let needed = (faces.len() as u64).saturating_mul(4 * length as u64);
         crate::memory::ensure_available(needed, faces.len(), self.settings.size)?;
-        if let Some(local) = self.local() {
-            return with_resized(faces, self.settings.size, |faces| local.features(faces));
+        if self.local().is_some() {
+            return with_resized(faces, self.settings.size, |faces| {
+                Ok(Matcher::features(faces)?)
+            });
         }
         let samples = self.extractor.extract(faces)?;
         let all = 0..samples.view().dim().1;
@@ -91,7 +88,7 @@ impl Model {
         };
         self.settings.check_training_set(faces, people)?;
         let local = with_resized(faces, self.settings.size, |faces| {
-            local.update(faces, people, was)
+            Ok(local.update(faces, people, was)?)
         })?;
         let (settings, extractor) = (self.settings.clone(), Arc::clone(&self.extractor));
         Ok(Self::new(settings, extractor, Scorer::Local(local.into())))
@@ -99,13 +96,19 @@ impl Model {
 
     /// Where the votes for `face` came from, if the method can tell.
     pub fn explain(&self, face: ArrayView2<u8>) -> Result<Option<Explanation>> {
-        let explain = |local: &LocalModel| local.explain(resize(face, self.settings.size)?.view());
+        let explain =
+            |local: &Matcher| Ok(local.explain(resize(face, self.settings.size)?.view())?);
         self.local().map(explain).transpose()
     }
 
     /// The score at which a share `false_alarms` of strangers would be named, if the method can tell.
     pub fn threshold(&self, false_alarms: f64) -> Option<f32> {
-        self.local().map(|local| local.threshold(false_alarms))
+        self.threshold_for(false_alarms, Tries::One)
+    }
+
+    pub(crate) fn threshold_for(&self, false_alarms: f64, tries: Tries) -> Option<f32> {
+        self.local()
+            .map(|local| local.calibration().threshold(false_alarms, tries))
     }
 
     /// The training faces that fuzzy pruning deleted as wrongly labelled, by index. Empty for a
@@ -135,7 +138,7 @@ impl Model {
         Ok(Self::new(settings, Arc::new(extractor), scorer))
     }
 
-    fn local(&self) -> Option<&LocalModel> {
+    fn local(&self) -> Option<&Matcher> {
         match &self.scorer {
             Scorer::Local(local) => Some(local),
             _ => None,

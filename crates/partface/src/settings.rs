@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::features::Row;
 use crate::memory::ensure_available;
 use crate::training::count;
-use crate::{Classifier, Error, Features, Model, Result, Size, Training};
+use crate::{Classifier, Error, Features, LocalSettings, Model, Result, Size, Training};
 
 pub(crate) const MAX_SIDE: usize = 2048;
 
@@ -72,5 +72,16 @@ impl Settings {
             return Err(Error::WorkingSize(self.size));
         }
         self.features.row(self.size)
+    }
+}
+
+impl From<LocalSettings> for Settings {
+    fn from(local: LocalSettings) -> Self {
+        Self {
+            size: face_match::SIZE,
+            seed: 0,
+            features: Features::Pixels,
+            classifier: Classifier::Local(local),
+        }
     }
 }

@@ -23,7 +23,7 @@ pub(crate) struct Entrant {
     /// In a sweep, the column that its result goes in.
     condition: Option<String>,
     pub(crate) settings: Rc<Resolve>,
-    method: &'static Method,
+    pub(crate) method: &'static Method,
 }
 
 /// Gives settings from the training faces, their people and a seed.

@@ -1,17 +1,20 @@
 //! What an experiment is. They are all listed in [`table`].
 
 mod entrants;
+mod open_set;
 mod photos;
 mod protocols;
 pub(crate) mod published;
+pub(crate) mod scenes;
 pub(crate) mod sets;
 mod table;
 mod trial;
 
 pub(crate) use entrants::{Entrant, Entrants};
+pub(crate) use open_set::STRANGERS_A_GALLERY;
 pub(crate) use sets::Set;
 pub(crate) use table::EXPERIMENTS;
-pub(crate) use trial::{Condition, Photo, Stock, Trial};
+pub(crate) use trial::{Change, Condition, Cover, Photo, Stock, Trial};
 
 use face_data::FaceSet;
 
@@ -34,6 +37,8 @@ pub(crate) struct Experiment {
 pub(crate) enum Photos {
     /// A data set, divided by a protocol.
     From(&'static Set, Protocol),
+    /// Several of those.
+    Several(&'static [(&'static Set, Protocol)]),
     /// Some conditions of other experiments.
     Borrowed(&'static [(&'static str, &'static [&'static str])]),
 }
@@ -61,6 +66,10 @@ pub(crate) enum View {
     Curve(&'static str),
     /// A plot of accuracy ÷ training time a sample, against the number of samples.
     Alpha,
+    /// Nothing, and its figure is not rank-1 but the share named at a threshold that is set afterwards.
+    OpenSet,
+    /// In its place, what whole galleries decided with their own thresholds.
+    Decisions,
 }
 
 impl Experiment {
@@ -82,13 +91,15 @@ impl Experiment {
 
     /// What it does on each of its data sets.
     pub(crate) fn parts(&self) -> Vec<Part> {
+        let part = |&(set, protocol): &(&'static Set, Protocol)| Part {
+            set,
+            protocol,
+            runs: self.runs,
+            borrowed: None,
+        };
         match self.photos {
-            Photos::From(set, protocol) => vec![Part {
-                set,
-                protocol,
-                runs: self.runs,
-                borrowed: None,
-            }],
+            Photos::From(set, protocol) => vec![part(&(set, protocol))],
+            Photos::Several(parts) => parts.iter().map(part).collect(),
             Photos::Borrowed(loans) => {
                 let parts = loans.iter().flat_map(|&loan| {
                     let lender =

@@ -44,6 +44,7 @@ pub(super) fn trial<Name: Into<String>>(
     Trial {
         train,
         conditions: conditions.into_iter().map(condition).collect(),
+        size: None,
     }
 }
 
@@ -83,7 +84,7 @@ pub(super) fn photos_of(split: Split) -> Division {
     (unchanged(split.train), unchanged(split.test))
 }
 
-fn unchanged(faces: impl IntoIterator<Item = usize>) -> Vec<Photo> {
+pub(super) fn unchanged(faces: impl IntoIterator<Item = usize>) -> Vec<Photo> {
     faces
         .into_iter()
         .map(|face| Photo {
@@ -134,6 +135,6 @@ pub(super) fn someone_else(
 }
 
 /// The run's random numbers, apart from those that drew its split.
-fn random(run: Run) -> Random {
+pub(super) fn random(run: Run) -> Random {
     Random::seed_from_u64(!run.seed())
 }

@@ -1,9 +1,11 @@
 //! Every experiment. To add one, add a row.
 
 use super::Entrants::{All, Methods, Variants};
-use super::Photos::{Borrowed, From};
-use super::sets::{AR, CELEBA, FACES95, FERET, IFD, LFW, ORL, YALE, YALE_B};
-use super::{Entrants, Experiment, View, entrants, protocols};
+use super::Photos::{Borrowed, From, Several};
+use super::sets::{
+    AR, AR_PHOTOS, CELEBA, FACES95, FERET, IFD, LFW, LFW_CROPS, LFW_PHOTOS, ORL, YALE, YALE_B,
+};
+use super::{Entrants, Experiment, View, entrants, open_set, protocols};
 
 const SHARES: &str = "That share of each person's photos, rounded down, trains and the rest test. Each run is a \
                       new random split. The second paper's Tables 4 and 5 used this protocol, but their figures are lost.";
@@ -11,6 +13,7 @@ const ROBUST: &str = "Probes with 40% covered by texture or by the same part of 
                       probes that are cropped badly, and clean probes against enrolled photos that are all covered.";
 const COVERED: View = View::Curve("share of the face covered (%)");
 const STRONGEST: Entrants = Methods(&["local-krls", "mmpcanet-krls", "fourier-gabor"]);
+const DEFAULT: Entrants = Methods(&["local-krls"]);
 
 pub(crate) static EXPERIMENTS: &[Experiment] = &[
     Experiment {
@@ -86,7 +89,7 @@ pub(crate) static EXPERIMENTS: &[Experiment] = &[
         photos: From(&AR, protocols::ar_open),
         entrants: All,
         runs: 1,
-        view: View::Table,
+        view: View::OpenSet,
     },
     Experiment {
         name: "ar-src",
@@ -120,6 +123,41 @@ pub(crate) static EXPERIMENTS: &[Experiment] = &[
         entrants: All,
         runs: 1,
         view: View::Table,
+    },
+    Experiment {
+        name: "lfw-open",
+        summary: "Whole photos. The first 3 photos, or the first, of the 158 people with 10 or more are enrolled. The probes are their \
+                  photos 4 to 8, and 1,000 strangers who have one photo: bare, with a drawn mask, and with drawn sunglasses.",
+        photos: From(&LFW_PHOTOS, open_set::lfw_open),
+        entrants: DEFAULT,
+        runs: 1,
+        view: View::Decisions,
+    },
+    Experiment {
+        name: "ar-photos",
+        summary: "AR's crops, padded by 45 pixels to pass for whole photos. Image 1 of the even-numbered people is enrolled. The probes \
+                  are images 21 and 22 (sunglasses) and 24 and 25 (scarf) of everyone, so the strangers are development people.",
+        photos: From(&AR_PHOTOS, open_set::ar_photos),
+        entrants: DEFAULT,
+        runs: 1,
+        view: View::Decisions,
+    },
+    Experiment {
+        name: "strangers",
+        summary: "Random galleries without any development person, inside or outside. \"10 × 3\" is 10 people with up to 3 photos each. \
+                  In a \"shared\" row, one photo or one person of each gallery has a flaw, and every probe has the same. The drawn flaws \
+                  are tried on galleries of 1 to 30 people from ORL, AR and LFW. The calibration has never seen the negative, \
+                  overexposure or scratches.",
+        photos: Several(&[
+            (&LFW_PHOTOS, open_set::lfw_photo_strangers),
+            (&LFW_CROPS, open_set::lfw_strangers),
+            (&AR, open_set::ar_strangers),
+            (&YALE_B, open_set::yale_b_strangers),
+            (&ORL, open_set::orl_strangers),
+        ]),
+        entrants: DEFAULT,
+        runs: 1,
+        view: View::Decisions,
     },
     Experiment {
         name: "yale",

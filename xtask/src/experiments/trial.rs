@@ -2,18 +2,22 @@
 
 use std::collections::BTreeSet;
 
-use face_data::{FaceSet, Fill, Jitter, Region, cover};
-use ndarray::{Array2, ArrayView2};
+use face_data::{FaceSet, Fill, Flaw, Jitter, Region, Size, cover};
+use ndarray::{Array2, ArrayView2, s};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
+
+use super::sets::FaceBox;
 
 /// What one fit learns from, and everything that it is tested on.
 #[derive(Clone, Debug)]
 pub(crate) struct Trial {
     pub(crate) train: Vec<Photo>,
     pub(crate) conditions: Vec<Condition>,
+    /// The working size of a gallery, if it is not the method's own.
+    pub(crate) size: Option<Size>,
 }
 
 /// The probes of one column of a table.
@@ -46,6 +50,10 @@ pub(crate) enum Change {
         seed: u64,
     },
     Crop(Jitter),
+    Flaw {
+        flaw: Flaw,
+        seed: u64,
+    },
 }
 
 /// What hides a part of a face.
@@ -62,6 +70,8 @@ pub(crate) enum Cover {
 #[derive(Clone, Copy)]
 pub(crate) struct Stock<'a> {
     pub(crate) set: &'a FaceSet,
+    /// In whole photos, where flaws are drawn.
+    pub(crate) face_box: Option<FaceBox>,
     pub(crate) occluder: Option<ArrayView2<'a, u8>>,
 }
 
@@ -139,6 +149,16 @@ impl Stock<'_> {
         match photo.change {
             Change::None => Ok((face(photo.face).to_owned(), None)),
             Change::Crop(jitter) => Ok((jitter.apply(face(photo.face))?, None)),
+            Change::Flaw { flaw, seed } => {
+                let mut image = face(photo.face).to_owned();
+                let ([top, bottom], [left, right]) = self
+                    .face_box
+                    .unwrap_or(([0, image.nrows()], [0, image.ncols()]));
+                let mut within = image.slice_mut(s![top..bottom, left..right]);
+                let flawed = flaw.apply(within.view(), seed)?;
+                within.assign(&flawed.image);
+                Ok((image, self.face_box.is_none().then_some(flawed.mask)))
+            }
             Change::Cover {
                 region,
                 share,

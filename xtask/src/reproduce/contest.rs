@@ -6,11 +6,12 @@ use std::time::Instant;
 use face_data::{Size, resize};
 use face_eval::{Miss, Picture};
 use ndarray::{Array2, ArrayView2, Zip};
+use partface::gallery::DEFAULT_FALSE_ALARMS;
 use partface::{Model, Settings, Training};
 use rayon::prelude::*;
 
 use super::outcome::{Outcome, short_name, tiled};
-use super::tally::{Measurement, Pruning};
+use super::tally::{Measurement, Pruning, decisions};
 use crate::Result;
 use crate::experiments::{Condition, Entrant, Photo, Stock};
 use crate::plan::Planned;
@@ -198,6 +199,10 @@ impl<'a> Contest<'a> {
             test_ms: 1000.0 * seconds / truth.len() as f64,
             cover_overlap: self.cover_overlap(&fitted.model, &condition.probes)?,
             pruning: Pruning::of(&self.planned.trial.train, &fitted.model.suspects()),
+            decisions: fitted
+                .model
+                .threshold(condition.false_alarms.unwrap_or(DEFAULT_FALSE_ALARMS))
+                .map(|threshold| decisions(scores.view(), &truth, threshold)),
             ..Measurement::of(scores.view(), &truth, condition.false_alarms)?
         };
         let tally = outcome.tally(blank, fitted.entrant);
@@ -323,6 +328,7 @@ mod tests {
         let contest = Contest::new(
             Stock {
                 set: &set,
+                face_box: None,
                 occluder: None,
             },
             &planned,

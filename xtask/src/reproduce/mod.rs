@@ -1,6 +1,7 @@
 //! `cargo xtask reproduce`: runs experiments, and keeps `results.csv` and `report.html` up to date as it goes.
 
 mod contest;
+mod galleries;
 mod outcome;
 mod report;
 mod tally;
@@ -15,7 +16,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use partface::Method;
 
 use crate::Result;
-use crate::experiments::{Entrant, Experiment, Part};
+use crate::experiments::{Entrant, Experiment, Part, View};
 use crate::plan::{self, Plan};
 use crate::results::{self, Row};
 use crate::workspace::{commit, machine, save};
@@ -42,6 +43,12 @@ struct Reproduction {
     machine: String,
     started: Instant,
     finished: Vec<Outcome>,
+}
+
+impl Arguments {
+    pub(crate) fn has_whole_photos(&self) -> bool {
+        self.plan.has_whole_photos()
+    }
 }
 
 pub(crate) fn run(Arguments { plan, methods, out }: Arguments) -> Result<()> {
@@ -74,8 +81,8 @@ impl Reproduction {
         let mut outcome = Outcome::new(experiment);
         for part in experiment.parts() {
             match self.plan.read(part.set) {
-                Ok(Some(set)) => self.run_part(&part, &set, entrants, &mut outcome)?,
-                Ok(None) => drop(outcome.absent.insert(plan::absence(part.set))),
+                Ok(Ok(set)) => self.run_part(&part, &set, entrants, &mut outcome)?,
+                Ok(Err(absence)) => drop(outcome.absent.insert(absence)),
                 Err(cause) => drop(outcome.faults.insert(cause.to_string())),
             }
         }
@@ -94,7 +101,14 @@ impl Reproduction {
             .plan
             .trials(outcome.experiment, part, set)
             .unwrap_or_else(|cause| {
-                outcome.faults.insert(cause.to_string());
+                // A copy that holds only development people is sound, and merely gives no gallery.
+                let is_sound = outcome.experiment.view == View::Decisions;
+                let messages = if is_sound {
+                    &mut outcome.warnings
+                } else {
+                    &mut outcome.faults
+                };
+                messages.insert(cause.to_string());
                 Vec::new()
             });
         let style = ProgressStyle::with_template(
@@ -104,7 +118,18 @@ impl Reproduction {
             .with_style(style.progress_chars("=> "))
             .with_prefix(outcome.experiment.name);
         for planned in &trials {
-            let contest = Contest::new(self.plan.stock(set), planned)?;
+            let stock = self.plan.stock(part, set);
+            if outcome.experiment.view == View::Decisions {
+                for entrant in entrants {
+                    if let Err(cause) = galleries::run(part.set, stock, planned, entrant, outcome) {
+                        outcome.note_failure(entrant, &cause);
+                    }
+                }
+                self.save_rows(self.finished.iter().chain([&*outcome]))?;
+                progress.inc(entrants.len() as u64);
+                continue;
+            }
+            let contest = Contest::new(stock, planned)?;
             if planned.run.index == 0 {
                 outcome.examples.extend(contest.examples()?);
             }

@@ -59,6 +59,7 @@ fn overview(outcomes: &[&Outcome]) -> Option<Section> {
     });
     let plots: Vec<_> = plots.collect();
     let mut blocks = Vec::from_iter((!plots.is_empty()).then_some(Block::Plots(plots)));
+    blocks.extend(results::headline_decisions(&rows).map(Block::Table));
     blocks.extend(results::headline(&rows).map(Block::Table));
     blocks.extend(results::claims(&rows).map(Block::Table));
     (!blocks.is_empty()).then(|| Section::new("Overview", blocks))
@@ -89,7 +90,7 @@ fn experiment(outcome: &Outcome) -> Section {
             .into_iter()
             .map(Block::Table),
     );
-    if outcome.has_results() {
+    if outcome.has_results() && experiment.view != View::Decisions {
         let plots =
             results::plot(experiment, &rows).map_or_else(|| curves(outcome), |plot| vec![plot]);
         blocks.push(Block::Plots(plots));

@@ -1,10 +1,10 @@
 //! One method's measurements under one condition, run by run, and the row that sums them up.
 
-use face_eval::{OpenSet, Picture, Ranking, Rate, Roc, Spread};
-use ndarray::ArrayView2;
+use face_eval::{Decisions, OpenSet, Picture, Ranking, Rate, Roc, Spread};
+use ndarray::{ArrayView1, ArrayView2};
 
 use crate::Result;
-use crate::experiments::Photo;
+use crate::experiments::{Photo, STRANGERS_A_GALLERY};
 use crate::results::Row;
 
 /// The false-alarm rates, in percent, at which curves are drawn.
@@ -30,6 +30,8 @@ pub(super) struct Measurement {
     pub(super) equal_error: Option<f64>,
     /// The percentage accepted rightly at each of [`CURVE_AT`]: of probes if strangers are among them, else of claims.
     pub(super) accepted: [f64; CURVE_AT.len()],
+    /// What the method decided, if it has a threshold.
+    pub(super) decisions: Option<Decisions>,
     pub(super) train_s: f64,
     pub(super) test_ms: f64,
     pub(super) cover_overlap: Option<f64>,
@@ -75,6 +77,22 @@ impl Measurement {
     }
 }
 
+/// What a `threshold` makes of the scores of probes that show the people in `truth`, or strangers.
+pub(super) fn decisions(
+    scores: ArrayView2<f32>,
+    truth: &[Option<usize>],
+    threshold: f32,
+) -> Decisions {
+    let decide = |(scores, shown): (ArrayView1<f32>, &Option<usize>)| {
+        let best = scores.fold(f32::MIN, |best, &score| best.max(score));
+        match *shown {
+            Some(person) => Decisions::of_member(scores[person] == best, best > threshold),
+            None => Decisions::of_stranger(best > threshold),
+        }
+    };
+    scores.outer_iter().zip(truth).map(decide).sum()
+}
+
 impl Pruning {
     pub(super) fn of(train: &[Photo], removed: &[usize]) -> Self {
         let is_wrong = |photo: &Photo| photo.mislabelled_as.is_some();
@@ -117,7 +135,20 @@ impl Tally {
             self.mean(|run| Some(count(run.pruning) as f64))
                 .unwrap_or_default()
         };
+        let decisions = || self.measurements.iter().filter_map(|run| run.decisions);
+        let (all, share) = (decisions().sum::<Decisions>(), |rate: Rate| {
+            (rate.total > 0).then(|| rounded(rate.percent()))
+        });
+        let large = decisions()
+            .map(|one| one.false_alarms())
+            .filter(|rate| rate.total >= STRANGERS_A_GALLERY);
         Row {
+            rank1: share(all.rank1()),
+            named: share(all.named()),
+            misnamed: share(all.misnamed()),
+            false_alarms: share(all.false_alarms()),
+            worst_gallery: large.filter_map(share).reduce(f64::max),
+            strangers: all.false_alarms().total,
             runs: accuracies.len(),
             accuracy: rounded(spread.mean),
             sd: rounded(spread.deviation),

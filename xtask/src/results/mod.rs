@@ -11,7 +11,7 @@ pub(crate) use markdown::{markdown, markdown_tables};
 pub(crate) use pages::{Arguments, run};
 pub(crate) use plots::plot;
 pub(crate) use row::{Row, to_csv};
-pub(crate) use summaries::{claims, headline, headline_rows};
+pub(crate) use summaries::{claims, headline, headline_decisions, headline_rows};
 pub(crate) use tables::{origin, tables};
 
 /// Each value once, in the order in which they first come.

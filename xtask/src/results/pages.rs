@@ -7,7 +7,10 @@ use partface::Method;
 
 use super::row::read_csv;
 use super::summaries::defeats;
-use super::{Row, claims, distinct, headline, headline_rows, markdown, plot, tables, to_csv};
+use super::{
+    Row, claims, distinct, headline, headline_decisions, headline_rows, markdown, plot, tables,
+    to_csv,
+};
 use crate::Result;
 use crate::experiments::{EXPERIMENTS, Entrants, Experiment};
 use crate::workspace::{root, save};
@@ -84,9 +87,9 @@ fn files(root: &Path, rows: &[Row]) -> Result<Vec<(PathBuf, String)>> {
         root.join("docs/results.csv"),
         String::from_utf8(to_csv(rows)?)?,
     )];
-    let mut summary = headline(rows)
-        .map(|table| markdown(&table, true))
-        .unwrap_or_default();
+    let tables = [headline_decisions(rows), headline(rows)];
+    let mut summary =
+        Vec::from_iter(tables.iter().flatten().map(|table| markdown(table, true))).join("\n");
     for name in PLOTTED {
         let (experiment, own) = (Experiment::named(name)?, rows_of(name, rows));
         if let Some(plot) = plot(experiment, &headline_rows(&own)).filter(|_| !own.is_empty()) {

@@ -20,7 +20,7 @@ pub(crate) fn plot(experiment: &Experiment, rows: &[Row]) -> Option<Plot> {
         Vec::from_iter(methods.iter().map(|method| line(method, y)))
     };
     match experiment.view {
-        View::Table | View::Mean => None,
+        View::Table | View::Mean | View::OpenSet | View::Decisions => None,
         View::Curve(axis) => {
             let mut series = lines(&|row, _| Some(row.accuracy));
             let published = lines(&|row, _| row.published)
@@ -33,7 +33,7 @@ pub(crate) fn plot(experiment: &Experiment, rows: &[Row]) -> Option<Plot> {
             }));
             Some(Plot {
                 series,
-                ..Plot::new(title("probes named rightly"), axis, "accuracy (%)")
+                ..Plot::new(title("best candidate right"), axis, "rank-1 (%)")
             })
         }
         View::Alpha => Some(Plot {

@@ -51,6 +51,22 @@ pub(crate) struct Row {
     pub(crate) commit: String,
     #[serde(default)]
     pub(crate) machine: String,
+    /// For a method with a threshold, over all runs together: members' probes whose best candidate is right,
+    /// those that got the right name and those that got a wrong one.
+    #[serde(default)]
+    pub(crate) rank1: Option<f64>,
+    #[serde(default)]
+    pub(crate) named: Option<f64>,
+    #[serde(default)]
+    pub(crate) misnamed: Option<f64>,
+    /// Strangers' probes that got a name, and the same in the worst gallery that had enough of them to tell.
+    #[serde(default)]
+    pub(crate) false_alarms: Option<f64>,
+    #[serde(default)]
+    pub(crate) worst_gallery: Option<f64>,
+    /// Strangers' probes in all runs.
+    #[serde(default)]
+    pub(crate) strangers: usize,
 }
 
 impl Row {

@@ -3,7 +3,7 @@
 use face_eval::{Cell, Table};
 use partface::Method;
 
-use super::tables::{label, line, mean, notes, percentage, table};
+use super::tables::{label, line, mean, notes, percentage, share, table};
 use super::{Row, distinct};
 
 /// The experiments and conditions of the headline table, with a plain name for each.
@@ -16,7 +16,11 @@ const HEADLINES: [(&str, &str, &str); 10] = [
         "sunglasses-2",
         "AR, sunglasses, one photo enrolled",
     ),
-    ("ar-open", "all", "AR, with strangers, at 1% false alarms"),
+    (
+        "ar-open",
+        "all",
+        "AR, with strangers: named, at 1% false alarms",
+    ),
     (
         "yaleb-block",
         "60%",
@@ -26,6 +30,32 @@ const HEADLINES: [(&str, &str, &str); 10] = [
     ("orl-band", "50%", "ORL, 50% blacked out"),
     ("orl-block", "50%", "ORL, 50% covered at a random place"),
     ("lfw", "5+5", "LFW, unconstrained photos"),
+];
+/// The same for the table of decisions.
+const DECIDED: [(&str, &str, &str); 7] = [
+    ("lfw-open", "3 photos, bare", "LFW, three photos enrolled"),
+    ("lfw-open", "1 photo, bare", "LFW, one photo enrolled"),
+    (
+        "lfw-open",
+        "3 photos, mask",
+        "LFW, three photos enrolled, drawn mask",
+    ),
+    (
+        "ar-photos",
+        "sunglasses",
+        "AR, one photo enrolled, sunglasses",
+    ),
+    ("ar-photos", "scarf", "AR, one photo enrolled, scarf"),
+    (
+        "strangers",
+        "lfw photos, 5 × 1, one with 200",
+        "LFW, one person with 200 photos and four with one",
+    ),
+    (
+        "strangers",
+        "orl crops, 10 × 3",
+        "ORL crops, three photos enrolled",
+    ),
 ];
 const OUTSIDERS: [&str; 2] = ["opencv-lbph", "dlib-resnet"];
 const HEADLINE_METHODS: [&str; 6] = [
@@ -73,8 +103,37 @@ pub(crate) fn headline(rows: &[Row]) -> Option<Table> {
             };
             Some(line(title, methods.iter().map(cell)))
         });
-    let caption = format!("Probes named rightly, in percent.{}", notes(&rows));
+    let caption = format!(
+        "Rank-1, in percent: how often the best candidate is right, whether or not it would be named.{}",
+        notes(&rows)
+    );
     table(caption, "photos", &methods, lines)
+}
+
+/// What the default method decides with its shipped threshold, under a few conditions.
+pub(crate) fn headline_decisions(rows: &[Row]) -> Option<Table> {
+    let method = Method::default_method().name();
+    let lines = DECIDED
+        .iter()
+        .filter_map(|&(experiment, condition, title)| {
+            let row = rows.iter().find(|row| {
+                [&row.experiment, &row.condition, &row.method] == [experiment, condition, method]
+            })?;
+            Some(line(
+                title,
+                [row.rank1, row.named, row.false_alarms].map(share),
+            ))
+        });
+    let caption = format!(
+        "{method} at its shipped threshold, in percent. Rank-1 is how often a member's best candidate is right, named how \
+         often they also get that name, and false alarms how often a stranger gets one."
+    );
+    table(
+        caption,
+        "photos",
+        &["rank-1", "named", "false alarms"],
+        lines,
+    )
 }
 
 /// Each method's mean in each published table, beside the published mean.
@@ -130,7 +189,10 @@ pub(super) fn defeats(rows: &[Row]) -> Option<Table> {
             names.into_iter().chain(figures).map(Some),
         )
     });
-    let caption = format!("Accuracy in percent.{}", notes(pairs.as_flattened()));
+    let caption = format!(
+        "Rank-1 in percent, but for ar-open.{}",
+        notes(pairs.as_flattened())
+    );
     table(
         caption,
         "experiment",

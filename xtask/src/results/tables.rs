@@ -4,17 +4,26 @@ use face_eval::{Cell, Table};
 use partface::{Method, Origin};
 
 use super::{Row, distinct};
-use crate::experiments::{Experiment, View, published};
+use crate::experiments::{Experiment, STRANGERS_A_GALLERY, View, published};
 
 /// An experiment's tables, from its own rows. With none, what was published.
 pub(crate) fn tables(experiment: &Experiment, rows: &[Row]) -> Vec<Table> {
+    if experiment.view == View::Decisions {
+        return Vec::from_iter(decisions(rows));
+    }
     let accuracy = if rows.is_empty() {
         only_published(experiment)
     } else {
         Some(accuracy(experiment, rows))
     };
+    let has_strangers = rows.iter().any(|row| row.strangers > 0);
     [
         accuracy,
+        if has_strangers {
+            decisions(rows)
+        } else {
+            named(rows)
+        },
         cover_maps(rows),
         pruning(rows),
         published_times(experiment),
@@ -101,7 +110,12 @@ fn accuracy(experiment: &Experiment, rows: &[Row]) -> Table {
     } else {
         ""
     };
-    let caption = format!("Accuracy in percent{spread}.{}", notes(rows));
+    let figure = if experiment.view == View::OpenSet {
+        "Named, at the threshold that gives each column 1% false alarms"
+    } else {
+        "Rank-1"
+    };
+    let caption = format!("{figure}, in percent{spread}.{}", notes(rows));
     Table {
         caption,
         header: headings("method", &header),
@@ -142,26 +156,76 @@ pub(super) fn notes(rows: &[Row]) -> String {
     }
 }
 
+/// The three figures of open-set identification, one line a row.
+fn decisions(rows: &[Row]) -> Option<Table> {
+    let mut decided = Vec::from_iter(rows.iter().filter(|row| row.named.is_some()));
+    decided.sort_by_key(|row| row.condition.starts_with("shared"));
+    let lines = decided.into_iter().map(|row| {
+        let figures = [
+            row.rank1,
+            row.named,
+            row.misnamed,
+            row.false_alarms,
+            row.worst_gallery,
+        ];
+        let figures = figures.map(share);
+        let counts = [row.runs, row.strangers].map(|count| Some(count.to_string().into()));
+        let mark = if row.note.is_empty() { "" } else { "†" };
+        line(
+            &format!("{}{mark}", row.condition),
+            [Some(label(row).into())]
+                .into_iter()
+                .chain(figures)
+                .chain(counts),
+        )
+    });
+    let caption = format!(
+        "In percent, at the shipped threshold. Rank-1, named and misnamed are of members' probes, and false alarms of strangers'. \
+         The worst gallery is among those with {STRANGERS_A_GALLERY} strangers' probes or more.{}",
+        notes(rows)
+    );
+    let columns = [
+        "method",
+        "rank-1",
+        "named",
+        "misnamed",
+        "false alarms",
+        "worst gallery",
+        "galleries",
+        "strangers' probes",
+    ];
+    table(caption, "condition", &columns, lines)
+}
+
+pub(super) fn share(percent: Option<f64>) -> Option<Cell> {
+    Some(format!("{:.1}", percent?).into())
+}
+
+fn named(rows: &[Row]) -> Option<Table> {
+    let caption = "Named rightly at the shipped threshold, in percent. No probe here is a stranger's, so false alarms are not measured.";
+    by_condition(rows, caption, |row| Some(format!("{:.1}", row.named?)))
+}
+
 fn cover_maps(rows: &[Row]) -> Option<Table> {
-    let mapped = Vec::from_iter(rows.iter().filter(|row| row.cover_iou.is_some()));
-    let conditions = distinct(mapped.iter().map(|row| row.condition.as_str()));
-    let lines = distinct(mapped.iter().copied().map(label))
+    let caption = "Overlap (intersection over union) of what the method took to be covered with the true cover.";
+    by_condition(rows, caption, |row| Some(format!("{:.2}", row.cover_iou?)))
+}
+
+/// A `figure` that only some rows have, by method and condition.
+fn by_condition(rows: &[Row], caption: &str, figure: fn(&Row) -> Option<String>) -> Option<Table> {
+    let rows = Vec::from_iter(rows.iter().filter(|row| figure(row).is_some()));
+    let conditions = distinct(rows.iter().map(|row| row.condition.as_str()));
+    let lines = distinct(rows.iter().copied().map(label))
         .into_iter()
         .map(|method| {
-            let overlap = |condition: &&str| {
-                mapped
+            let cell = |condition: &&str| {
+                let row = rows
                     .iter()
-                    .find(|row| label(row) == method && row.condition == *condition)?
-                    .cover_iou
+                    .find(|row| label(row) == method && row.condition == *condition)?;
+                figure(row).map(Cell::from)
             };
-            line(
-                &method,
-                conditions
-                    .iter()
-                    .map(|condition| Some(format!("{:.2}", overlap(condition)?).into())),
-            )
+            line(&method, conditions.iter().map(cell))
         });
-    let caption = "Overlap (intersection over union) of what the method took to be covered with the true cover.";
     table(caption, "method", &conditions, lines)
 }
 

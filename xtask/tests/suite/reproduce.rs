@@ -193,3 +193,30 @@ fn exported_trials_keep_training_and_probes_apart() {
         );
     }
 }
+
+#[test]
+fn strangers_runs_on_the_bundled_people_outside_the_development_set() {
+    let folder = tempdir().unwrap();
+    for (person, photo) in (17..=26).flat_map(|person| (1..=4).map(move |photo| (person, photo))) {
+        plant(
+            folder.path(),
+            &format!("data/orl/s{person}/{photo}.png"),
+            person,
+            photo,
+        );
+    }
+    let rows = reproduce(&folder, "strangers --data data");
+    let row = |condition: &str| {
+        rows.iter()
+            .find(|row| row["condition"] == condition)
+            .unwrap()
+    };
+    let [pair, whole] = ["orl crops, 2 × 1", "orl crops, 20 × 3"].map(row);
+    let number = |name: &str| pair[name].parse::<f64>().unwrap();
+    // Six people remain, so each gallery of two has four strangers with four photos.
+    assert_eq!(number("strangers"), 16.0 * number("runs"));
+    assert!(
+        number("rank1") > number("named") && number("named") > 0.0 && number("false_alarms") < 5.0
+    );
+    assert_eq!([&whole["probes"], &whole["false_alarms"]], ["6", ""]);
+}

@@ -1,41 +1,24 @@
 //! `evaluate`: cross-validation on the user's own folder.
 
 mod report;
+mod sample;
+mod trial;
 
 use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
-use std::time::Instant;
 
-use face_data::{Split, originals};
-use face_eval::{Ranking, Spread};
-use ndarray::ArrayView2;
+use face_data::Split;
+use face_eval::Spread;
 use partface::Method;
-use partface::gallery::{Finder, Framing, Options, Suspect, suspects};
+use partface::gallery::{Finder, FoundFace, Framing, Options, Suspect, suspects};
 
+use self::sample::Sample;
+use self::trial::Trial;
 use crate::arguments::Evaluate;
 use crate::ending::{Ending, Failure, Result};
-use crate::photos::{Faces, Listing};
-use crate::terminal::{printable, progress, say, spinning};
-
-/// The distinct faces of a folder, and what was set aside.
-struct Sample<'a> {
-    names: Vec<&'a str>,
-    paths: Vec<&'a Path>,
-    faces: Vec<ArrayView2<'a, u8>>,
-    people: Vec<usize>,
-    /// Each photo that repeats an earlier one, with that one.
-    copies: Vec<[&'a Path; 2]>,
-}
-
-/// How a method did over all folds.
-struct Trial {
-    accuracy: Spread,
-    /// Of the test photos, fold after fold.
-    ranking: Ranking,
-    train_seconds: f64,
-    test_milliseconds: f64,
-}
+use crate::photos::{Listing, for_each_batch, list_probes};
+use crate::terminal::{printable, say, spinning};
 
 /// All that an evaluation found.
 struct Findings<'a> {
@@ -47,12 +30,22 @@ struct Findings<'a> {
 
 pub(crate) fn evaluate(arguments: &Evaluate, detector: Option<&Path>) -> Result<Ending> {
     let listing = Listing::new(std::slice::from_ref(&arguments.path), None)?;
-    let options = Options::new(if arguments.crops {
-        Framing::Crops
-    } else {
-        Framing::Photos
-    });
-    let faces = listing.read(&Finder::new(&options, detector)?)?;
+    let options = Options {
+        seed: arguments.seed,
+        false_alarms: arguments.false_alarms,
+        ..Options::new(if arguments.crops {
+            Framing::Crops
+        } else {
+            Framing::Photos
+        })
+    };
+    let finder = Finder::new(&options, detector)?;
+    let strangers = arguments
+        .strangers
+        .as_ref()
+        .map(|folder| read_strangers(folder, &finder));
+    let (strangers, ending) = strangers.transpose()?.unzip();
+    let faces = listing.read(&finder, |face| face)?;
     let sample = Sample::of(&faces);
     for [copy, original] in &sample.copies {
         say(format_args!(
@@ -70,13 +63,23 @@ pub(crate) fn evaluate(arguments: &Evaluate, detector: Option<&Path>) -> Result<
     }
     fs::create_dir_all(&arguments.out).map_err(Failure::writing(&arguments.out))?;
 
-    let trials = arguments
-        .methods
-        .iter()
-        .map(|&method| (method, sample.try_method(method, &splits, arguments.seed)));
+    let trials = arguments.methods.iter().map(|&method| {
+        (
+            method,
+            Trial::run(
+                &sample,
+                &splits,
+                strangers.as_deref(),
+                Options { method, ..options },
+            ),
+        )
+    });
     let trials = trials.collect();
     let suspects = spinning("Looking for misfiled photos", || {
-        Ok(suspects(&sample.faces, &sample.people)?)
+        Ok(suspects(
+            &Vec::from_iter(sample.faces.iter().map(|face| face.image.view())),
+            &sample.people,
+        )?)
     });
     let findings = Findings {
         sample,
@@ -107,84 +110,57 @@ pub(crate) fn evaluate(arguments: &Evaluate, detector: Option<&Path>) -> Result<
     if findings.trials.iter().any(|(_, trial)| trial.is_err()) {
         return Err(Failure::Refused("not every method could run".into()));
     }
-    Ok(faces.ending())
+    Ok(faces.ending().max(ending.unwrap_or(Ending::Done)))
 }
 
-impl<'a> Sample<'a> {
-    fn of(Faces { usable, .. }: &'a Faces) -> Self {
-        let mut sample = Self {
-            names: vec![],
-            paths: vec![],
-            faces: vec![],
-            people: vec![],
-            copies: vec![],
-        };
-        let all: Vec<_> = usable.iter().map(|(_, face)| face.image.view()).collect();
-        for (index, original) in originals(&all).into_iter().enumerate() {
-            let (photo, _) = &usable[index];
-            if original != index {
-                sample.copies.push([&photo.path, &usable[original].0.path]);
-                continue;
-            }
-            // A folder's photos come person by person.
-            if sample.names.last() != Some(&photo.name.as_str()) {
-                sample.names.push(&photo.name);
-            }
-            sample.people.push(sample.names.len() - 1);
-            sample.paths.push(&photo.path);
-            sample.faces.push(all[index]);
-        }
-        sample
-    }
-
-    fn try_method(&self, method: &'static Method, splits: &[Split], seed: u64) -> Result<Trial> {
-        let pick = |photos: &[usize]| -> (Vec<_>, Vec<_>) {
-            photos
+/// Every face under `folder`, and whether each image gave one.
+fn read_strangers(folder: &Path, finder: &Finder) -> Result<(Vec<FoundFace>, Ending)> {
+    let mut strangers = Vec::new();
+    let ending = for_each_batch(finder, &list_probes(&[folder.into()])?, |batch, _| {
+        strangers.extend(
+            batch
                 .iter()
-                .map(|&photo| (self.faces[photo], self.people[photo]))
-                .unzip()
-        };
-        let (mut ranking, mut accuracies) = (Ranking::default(), Vec::new());
-        let (mut training, mut testing) = (0.0, 0.0);
-        for split in progress(method.name(), splits.len()).wrap_iter(splits.iter()) {
-            let ((faces, people), (probes, truth)) = (pick(&split.train), pick(&split.test));
-            let start = Instant::now();
-            let model = method
-                .settings(&faces, &people, seed)
-                .fit(&faces, &people)?;
-            training += start.elapsed().as_secs_f64();
-            let start = Instant::now();
-            let scores = model.score(&probes)?;
-            testing += start.elapsed().as_secs_f64();
-            let fold = Ranking::new(scores.view(), &truth)?;
-            accuracies.push(fold.rate(1).percent());
-            ranking.append(&fold);
-        }
-        Ok(Trial {
-            accuracy: Spread::of(&accuracies).expect("there is at least one split"),
-            train_seconds: training / splits.len() as f64,
-            test_milliseconds: 1000.0 * testing / ranking.rate(1).total as f64,
-            ranking,
-        })
+                .flat_map(|(_, faces)| faces.iter().flatten().cloned()),
+        );
+        Ok(())
+    })?;
+    if strangers.is_empty() {
+        return Err(Failure::Refused(format!(
+            "--strangers {} gives no face",
+            folder.display()
+        )));
     }
+    Ok((strangers, ending))
 }
 
 impl Findings<'_> {
     fn print(&self) -> io::Result<()> {
         let mut out = io::stdout();
-        writeln!(out, "{:18}  accuracy     sd  train_s  test_ms", "method")?;
+        writeln!(
+            out,
+            "{:18}  rank-1   named  false alarms     sd  train_s  test_ms",
+            "method"
+        )?;
         for (method, trial) in &self.trials {
             match trial {
-                Ok(Trial {
-                    accuracy: Spread { mean, deviation },
-                    train_seconds,
-                    test_milliseconds,
-                    ..
-                }) => writeln!(
-                    out,
-                    "{:18}  {mean:8.2}  {deviation:5.2}  {train_seconds:7.2}  {test_milliseconds:7.2}",
-                    method.name()
-                )?,
+                Ok(trial) => {
+                    let (Spread { mean, deviation }, [named, false_alarms]) =
+                        (trial.accuracy, trial.decided());
+                    let Trial {
+                        train_seconds,
+                        test_milliseconds,
+                        ..
+                    } = trial;
+                    writeln!(
+                        out,
+                        "{:18}  {mean:6.2}  {named:>6}  {false_alarms:>12}  {deviation:5.2}  {train_seconds:7.2}  {test_milliseconds:7.2}",
+                        method.name()
+                    )?;
+                    trial
+                        .silence
+                        .iter()
+                        .for_each(|reason| say(format_args!("warning: {reason}")));
+                }
                 Err(cause) => writeln!(out, "{:18}  not run: {cause}", method.name())?,
             }
         }
@@ -211,15 +187,5 @@ impl Findings<'_> {
             .iter()
             .flatten()
             .map(|suspect| self.sample.mistake(suspect.photo, suspect.resembles))
-    }
-}
-
-impl Sample<'_> {
-    fn mistake(&self, photo: usize, other: usize) -> [String; 3] {
-        [
-            self.paths[photo].display().to_string(),
-            self.names[self.people[photo]].into(),
-            self.names[other].into(),
-        ]
     }
 }

@@ -19,11 +19,11 @@ const LAST_RANK: usize = 10;
 impl Findings<'_> {
     /// The columns of `cargo xtask reproduce`, so that one script reads both.
     pub(super) fn results_csv(&self) -> Vec<u8> {
-        let header = "experiment,condition,method,runs,accuracy,sd,published,train_s,test_ms";
+        let header = "experiment,condition,method,runs,accuracy,sd,published,train_s,test_ms,named,false_alarms";
         let rows = self.finished().map(|(method, trial)| {
             let Trial { accuracy, train_seconds, test_milliseconds, .. } = trial;
             let (name, folds, mean, deviation) = (method.name(), self.splits.len(), accuracy.mean, accuracy.deviation);
-            format!("evaluate,{folds}-fold,{name},{folds},{mean:.2},{deviation:.2},,{train_seconds:.3},{test_milliseconds:.3}\n")
+            format!("evaluate,{folds}-fold,{name},{folds},{mean:.2},{deviation:.2},,{train_seconds:.3},{test_milliseconds:.3},{}\n", trial.decided().join(","))
         });
         format!("{header}\n{}", rows.collect::<String>()).into_bytes()
     }
@@ -43,13 +43,23 @@ impl Findings<'_> {
     ) -> Result<Report> {
         let mut report = Report::new(
             format!("partface on {}", arguments.path.display()),
-            "Each photo is named by a model that was fitted without it. Every probe shows an enrolled person, so \
-             this says how often the best candidate is right, and nothing about strangers.",
+            "Each photo meets a gallery that was enrolled without it. Rank-1 is how often its best candidate is right, and \
+             named how often it also passes the threshold, as in `identify`. False alarms are strangers who get a name.",
         );
         let facts = [
             ("People", self.sample.names.len().to_string()),
             ("Photos", self.sample.faces.len().to_string()),
             ("Folds", self.splits.len().to_string()),
+            (
+                "Strangers",
+                arguments
+                    .strangers
+                    .as_ref()
+                    .map_or("people left out in turn".into(), |folder| {
+                        folder.display().to_string()
+                    }),
+            ),
+            ("False alarms allowed", arguments.false_alarms.to_string()),
             ("Seed", arguments.seed.to_string()),
             ("Version", env!("CARGO_PKG_VERSION").into()),
         ];
@@ -84,34 +94,33 @@ impl Findings<'_> {
             .finished()
             .map(|(_, trial)| trial.accuracy.mean)
             .fold(0.0, f64::max);
-        let rows = self.finished().map(
-            |(
-                method,
-                Trial {
-                    accuracy,
-                    train_seconds,
-                    test_milliseconds,
-                    ..
-                },
-            )| {
-                let figure = Cell {
-                    detail: format!("± {:.2}", accuracy.deviation),
-                    bar: Some(accuracy.mean),
-                    strong: accuracy.mean == best,
-                    ..format!("{:.2}", accuracy.mean).into()
-                };
-                let name = Cell {
-                    detail: method.summary().into(),
-                    ..method.name().into()
-                };
-                [
-                    name,
-                    figure,
-                    format!("{train_seconds:.2}").into(),
-                    format!("{test_milliseconds:.2}").into(),
-                ]
-            },
-        );
+        let rows = self.finished().map(|(method, trial)| {
+            let Trial {
+                accuracy,
+                train_seconds,
+                test_milliseconds,
+                ..
+            } = trial;
+            let [named, false_alarms] = trial.decided();
+            let figure = Cell {
+                detail: format!("± {:.2}", accuracy.deviation),
+                bar: Some(accuracy.mean),
+                strong: accuracy.mean == best,
+                ..format!("{:.2}", accuracy.mean).into()
+            };
+            let name = Cell {
+                detail: method.summary().into(),
+                ..method.name().into()
+            };
+            [
+                name,
+                figure,
+                named.into(),
+                false_alarms.into(),
+                format!("{train_seconds:.2}").into(),
+                format!("{test_milliseconds:.2}").into(),
+            ]
+        });
         let last_rank = LAST_RANK.min(self.sample.names.len());
         let curves = self.finished().map(|(method, trial)| {
             Series::new(method.name(), trial.ranking.cumulative_match(last_rank))
@@ -128,10 +137,21 @@ impl Findings<'_> {
             )))
         });
         let figures = table(
-            ["Method", "Accuracy (%)", "Training (s)", "A probe (ms)"],
+            [
+                "Method",
+                "Rank-1 (%)",
+                "Named (%)",
+                "False alarms (%)",
+                "Training (s)",
+                "A probe (ms)",
+            ],
             rows,
         );
+        let silences = self
+            .finished()
+            .filter_map(|(_, trial)| Some(Block::Warning(trial.silence.as_ref()?.to_string())));
         failures
+            .chain(silences)
             .chain([figures, Block::Plots(vec![plot])])
             .collect()
     }
@@ -176,7 +196,7 @@ impl Findings<'_> {
             .map(|&(photo, other)| self.sample.mistake(photo, other));
         let pictures = pairs.iter().take(MAX_PICTURES).map(|&(photo, other)| {
             let [_, person, other] = self.sample.mistake(photo, other);
-            let png = encode_png(resize(self.sample.faces[photo], THUMBNAIL)?.view())?;
+            let png = encode_png(resize(self.sample.faces[photo].image.view(), THUMBNAIL)?.view())?;
             Ok(Picture {
                 png,
                 height: THUMBNAIL.height,

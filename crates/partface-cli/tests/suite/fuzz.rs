@@ -53,7 +53,7 @@ fn no_gallery_file_causes_a_panic() {
         (method.name(), sandbox.read("g"))
     });
     let originals: Vec<_> = originals.collect();
-    let model_at = (64 + faces.len() * size.pixels()) / 64 * 64;
+    let model_at = 64 + faces.len() * size.pixels();
 
     let (seed, rounds) = (
         length("PARTFACE_FUZZ_SEED", 0),

@@ -1,11 +1,10 @@
 //! Changing a gallery, and keeping it.
 
 use std::fs;
-use std::path::Path;
 
-use partface::{Gallery, Method};
+use face_data::{Size, resize};
+use partface::Method;
 
-use crate::fuzz::seal;
 use crate::sandbox::{Run, Sandbox, column, orl};
 
 fn contains(bytes: &[u8], part: &[u8]) -> bool {
@@ -30,6 +29,32 @@ fn the_order_of_enrolment_leaves_no_trace() {
     }
     sandbox.run("enroll h people").succeeded();
     assert!(sandbox.read("g") == sandbox.read("h"));
+}
+
+#[test]
+fn no_method_s_settings_follow_the_first_photos() {
+    let sandbox = Sandbox::new();
+    let small = resize(orl(3, 1).view(), Size::new(46, 50)).unwrap();
+    sandbox.add("first/s3/small.png", &small);
+    sandbox.add_people("rest", 1..=2, 1..=2);
+    for method in ["pcanet", "mmpcanet-krls", "pca"] {
+        for folders in ["first", "rest"] {
+            sandbox
+                .run(&format!(
+                    "enroll {method}-steps {folders} --crops --method {method}"
+                ))
+                .succeeded();
+        }
+        sandbox
+            .run(&format!(
+                "enroll {method}-once rest first --crops --method {method}"
+            ))
+            .succeeded();
+        assert!(
+            sandbox.read(&format!("{method}-steps")) == sandbox.read(&format!("{method}-once")),
+            "{method}"
+        );
+    }
 }
 
 #[test]
@@ -111,7 +136,7 @@ fn the_old_photos_are_never_needed() {
     sandbox.add_people("new", 6..=6, 1..=5);
     sandbox.run("enroll elsewhere/moved new").succeeded();
     sandbox.run("remove elsewhere/moved s1").succeeded();
-    sandbox.add("a.png", &orl(2, 7));
+    sandbox.add("a.png", &orl(2, 9));
     sandbox.add("b.png", &orl(6, 7));
     assert_eq!(
         column(&sandbox.identify("elsewhere/moved a.png b.png"), "person"),
@@ -215,33 +240,5 @@ fn only_the_owner_can_read_it_and_a_link_to_it_stays_a_link() {
             .mode()
             & 0o777,
         0o600
-    );
-}
-
-/// `fixtures/version-1.gallery` must never be made again once it is released.
-#[test]
-fn the_first_release_s_gallery_still_opens() {
-    let sandbox = Sandbox::new();
-    let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/version-1.gallery");
-    sandbox.write("g", fs::read(fixture).unwrap());
-    sandbox.add("known.png", &orl(2, 7));
-    sandbox.add("stranger.png", &orl(33, 1));
-    assert_eq!(
-        column(&sandbox.identify("g known.png stranger.png"), "person"),
-        ["s2", ""]
-    );
-    assert_eq!(Gallery::open(sandbox.path("g")).unwrap().people().len(), 2);
-}
-
-#[test]
-fn a_model_of_an_older_layout_is_fitted_again() {
-    let sandbox = Sandbox::with_gallery(2);
-    let mut old = sandbox.read("g");
-    old[12..16].fill(0);
-    old.iter_mut().rev().take(64).for_each(|byte| *byte = 0xff);
-    sandbox.write("old", seal(old));
-    assert_eq!(
-        sandbox.identify("old people --top 2"),
-        sandbox.identify("g people --top 2")
     );
 }

@@ -5,6 +5,7 @@ mod faults;
 mod fuzz;
 mod gallery;
 mod images;
+mod releases;
 mod sandbox;
 mod strangers;
 mod whole_photos;

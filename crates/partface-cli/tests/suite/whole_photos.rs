@@ -1,4 +1,4 @@
-//! Whole photos. The ignored tests need the detector's file, named by `PARTFACE_DETECTOR`.
+//! Whole photos. The ignored tests need the detector's file, named by `PARTFACE_DETECTOR`; `.ci/run` runs them.
 
 use face_data::{Size, resize};
 use ndarray::{Array2, s};
@@ -92,4 +92,21 @@ fn an_enrolment_photo_needs_one_clear_face() {
         column(&sandbox.identify("g new/s9/bystander.png"), "person"),
         ["s9", ""]
     );
+}
+
+#[test]
+#[ignore = "needs the detector's file"]
+fn strangers_in_whole_photos_stay_unknown_unless_more_are_allowed() {
+    let sandbox = with_photo_gallery();
+    for (person, photo) in (21..=40).flat_map(|person| (1..=5).map(move |photo| (person, photo))) {
+        sandbox.add(
+            &format!("strangers/{person}-{photo}.png"),
+            &scene(&[(person, photo, 150)]),
+        );
+    }
+    for (rate, allowed) in [(0.01, 0..=1), (0.2, 4..=33)] {
+        let rows = sandbox.identify(&format!("g strangers --false-alarms {rate}"));
+        let named = rows.iter().filter(|row| row["status"] == "match").count();
+        assert!(allowed.contains(&named), "{named} of 100 at {rate}");
+    }
 }

@@ -32,17 +32,16 @@ impl Calibration {
         ((1.0 / (rate * KNOWN_SHARE) - 1.0).ceil() as usize).max(FOLDS)
     }
 
+    pub(super) fn is_measured(&self) -> bool {
+        !self.strangers.is_empty()
+    }
+
     pub(super) fn measure(
         model: &Model,
         faces: &[ArrayView2<u8>],
         people: &[usize],
-        rate: f64,
     ) -> Result<Self> {
-        let count = people.iter().max().map_or(0, |last| last + 1);
-        if model.threshold(rate).is_some() || count < Self::people_needed(rate) {
-            return Ok(Self::default());
-        }
-        let mut photos_of = vec![0.0; count];
+        let mut photos_of = vec![0.0; model.people()];
         people.iter().for_each(|&person| photos_of[person] += 1.0);
         let mut strangers = Vec::new();
         for fold in 0..FOLDS {

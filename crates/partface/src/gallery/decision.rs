@@ -1,11 +1,11 @@
 //! Naming a face, or declining to.
 
-use std::iter;
-
-use ndarray::{Array2, ArrayView1, ArrayView2};
+use face_match::{TooLittle, Tries, check_detail};
+use ndarray::{ArrayView1, ArrayView2};
+use rayon::prelude::*;
 
 use super::calibration::Calibration;
-use super::finder::{PLACEMENTS, check_faces};
+use super::finder::check_faces;
 use super::{Fitted, FoundFace, Framing, Gallery, GalleryError, Options, Result, training_set};
 use crate::Explanation;
 
@@ -14,6 +14,8 @@ use crate::Explanation;
 pub struct Identification<'a> {
     /// Who it is, or `None` for a stranger.
     pub person: Option<&'a str>,
+    /// Why it could be anybody, if too little of it is left to judge.
+    pub unusable: Option<TooLittle>,
     /// Everyone enrolled, best first, whether or not the face was named.
     pub candidates: Vec<Candidate<'a>>,
     /// The face as it was scored: of the ways to cut it from a whole photo, the one that matched best.
@@ -31,26 +33,27 @@ pub struct Candidate<'a> {
 
 impl Gallery {
     /// Identifies each face. It is named only if one person alone scores best, above [`Gallery::threshold`].
+    ///
+    /// With another method than `local-krls`, that one must find the face like the person too.
     pub fn identify<'a>(
         &'a self,
         faces: impl IntoIterator<Item = &'a FoundFace>,
     ) -> Result<Vec<Identification<'a>>> {
-        let model = &self.fitted()?.model;
-        let placements_of = |face: &'a FoundFace| {
-            let all = iter::once(&face.image).chain(&face.alternatives);
-            all.take(self.placements())
-                .map(Array2::view)
-                .collect::<Vec<_>>()
+        let fitted = self.fitted()?;
+        let tried = if self.tries() == Tries::One {
+            1
+        } else {
+            usize::MAX
         };
-        let faces: Vec<_> = faces.into_iter().map(placements_of).collect();
-        check_faces(
-            &faces
-                .iter()
-                .map(|placements| placements[0])
-                .collect::<Vec<_>>(),
-        )?;
+        let faces = faces
+            .into_iter()
+            .map(|face| Vec::from_iter(face.placements().take(tried)));
+        let faces: Vec<_> = faces.collect();
+        check_faces(&Vec::from_iter(
+            faces.iter().map(|placements| placements[0]),
+        ))?;
         let threshold = self.threshold().unwrap_or(f32::INFINITY);
-        let scores = model.score(&faces.concat())?;
+        let scores = fitted.model.score(&faces.concat())?;
         let mut rows = scores.outer_iter();
 
         let best_placements = faces.into_iter().filter_map(|placements| {
@@ -59,9 +62,10 @@ impl Gallery {
                 .zip(&mut rows)
                 .max_by(|a, b| top_score(a.1).total_cmp(&top_score(b.1)))
         });
-        Ok(best_placements
+        Vec::from_iter(best_placements)
+            .into_par_iter()
             .map(|(face, scores)| self.decide(face, scores, threshold))
-            .collect())
+            .collect()
     }
 
     /// Whether a face would be named as this person.
@@ -85,10 +89,7 @@ impl Gallery {
     /// The score above which a face is named, or the reason why this gallery names nobody.
     pub fn threshold(&self) -> Result<f32> {
         let (fitted, rate, people) = (self.fitted()?, self.options.false_alarms, self.people.len());
-        let threshold = fitted
-            .model
-            .threshold(rate / self.placements() as f64)
-            .or_else(|| fitted.calibration.threshold(rate, people));
+        let threshold = fitted.threshold(rate, self.tries());
         threshold.ok_or_else(|| GalleryError::TooFewToCalibrate {
             method: self.options.method.name(),
             rate,
@@ -106,27 +107,21 @@ impl Gallery {
             ..self.options
         };
         options.check()?;
-        if let (Some(fitted), Some(size)) = (&mut self.fitted, options.size)
-            && fitted
-                .calibration
-                .threshold(rate, self.people.len())
-                .is_none()
-        {
+        if let (Some(fitted), Some(size)) = (&mut self.fitted, options.size) {
             let (faces, people) = training_set(&self.photos, size);
-            fitted.calibration = Calibration::measure(&fitted.model, &faces, &people, rate)?;
+            fitted.calibrate(&faces, &people, rate)?;
         }
         self.options = options;
         Ok(())
     }
 
-    /// How many placements of a face are tried. Each is a chance of a false alarm, so they share the rate,
-    /// which only a method with a threshold of its own can afford.
-    fn placements(&self) -> usize {
-        let has_threshold =
-            |fitted: &Fitted| fitted.model.threshold(self.options.false_alarms).is_some();
+    /// Each placement of a face is a chance of a false alarm, which only a method's own threshold allows for.
+    fn tries(&self) -> Tries {
         match self.options.framing {
-            Framing::Photos if self.fitted.as_ref().is_some_and(has_threshold) => PLACEMENTS,
-            _ => 1,
+            Framing::Photos if self.fitted.as_ref().is_some_and(Fitted::has_own_threshold) => {
+                Tries::Placements
+            }
+            _ => Tries::One,
         }
     }
 
@@ -135,29 +130,31 @@ impl Gallery {
         face: ArrayView2<'a, u8>,
         scores: ArrayView1<f32>,
         threshold: f32,
-    ) -> Identification<'a> {
-        let candidates = self
-            .people
-            .iter()
-            .zip(scores)
-            .map(|(person, &score)| Candidate {
-                name: &person.name,
-                score,
-            });
-        let mut candidates: Vec<_> = candidates.collect();
-        candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
-        let to_beat = candidates
+    ) -> Result<Identification<'a>> {
+        let mut order = Vec::from_iter(0..self.people.len());
+        order.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
+        let to_beat = order
             .get(1)
-            .map_or(threshold, |second| second.score.max(threshold));
-        let person = candidates
-            .first()
-            .filter(|best| best.score > to_beat)
-            .map(|best| best.name);
-        Identification {
-            person,
-            candidates,
+            .map_or(threshold, |&second| scores[second].max(threshold));
+        let is_named = scores[order[0]] > to_beat
+            && self
+                .fitted()?
+                .allows(face, order[0], self.options.false_alarms)?;
+        let candidate = |&person: &usize| Candidate {
+            name: &self.people[person].name,
+            score: scores[person],
+        };
+        Ok(Identification {
+            person: is_named.then(|| candidate(&order[0]).name),
+            // A face with too little to judge passes no threshold.
+            unusable: if is_named {
+                None
+            } else {
+                check_detail(face).map_err(crate::Error::from)?
+            },
+            candidates: order.iter().map(candidate).collect(),
             face,
-        }
+        })
     }
 }
 

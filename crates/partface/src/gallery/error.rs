@@ -109,6 +109,9 @@ pub enum Unusable {
     /// The image is of one shade.
     #[error("the image is flat, so it shows no face")]
     Flat,
+    /// Too little of the face is left to judge.
+    #[error(transparent)]
+    TooLittle(#[from] face_match::TooLittle),
     /// The detector found no face.
     #[error("no face was found")]
     NoFace,

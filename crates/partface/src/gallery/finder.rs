@@ -13,9 +13,6 @@ const MIN_RANGE: u8 = 4;
 /// Crops are shrunk to this side as they are read, so that a folder of large ones fits in memory.
 const LARGEST_CROP_SIDE: usize = 512;
 
-/// In how many ways a face in a whole photo is cut out.
-pub(super) const PLACEMENTS: usize = 4;
-
 /// Gets faces from image files, as a gallery with given [`Options`] needs them.
 #[derive(Debug)]
 pub struct Finder {
@@ -32,7 +29,7 @@ pub struct FoundFace {
     /// Where it is in the upright image: left, top, width and height, in pixels.
     pub bounds: [i64; 4],
     /// The same face cut out in other ways, since the detector misplaces covered faces.
-    pub(super) alternatives: Vec<Array2<u8>>,
+    alternatives: Vec<Array2<u8>>,
 }
 
 impl Finder {
@@ -64,22 +61,33 @@ impl Finder {
 
     /// Every face in an image file, largest first. There is at least one.
     pub fn faces(&self, path: impl AsRef<Path>) -> Result<Vec<FoundFace>, Unusable> {
-        self.find(path.as_ref(), false)
+        self.faces_in(read_image(path.as_ref())?.view())
+    }
+
+    /// Every face in a grey image, largest first. There is at least one.
+    pub fn faces_in(&self, image: ArrayView2<u8>) -> Result<Vec<FoundFace>, Unusable> {
+        self.find(image, false)
     }
 
     /// The one face that an image file is clearly of, for enrolment.
     pub fn main_face(&self, path: impl AsRef<Path>) -> Result<FoundFace, Unusable> {
-        self.find(path.as_ref(), true)?
-            .pop()
-            .ok_or(Unusable::NoFace)
+        self.main_face_in(read_image(path.as_ref())?.view())
+    }
+
+    /// The one face that a grey image is clearly of, if enough of it is left to judge.
+    pub fn main_face_in(&self, image: ArrayView2<u8>) -> Result<FoundFace, Unusable> {
+        let face = self.find(image, true)?.pop().ok_or(Unusable::NoFace)?;
+        match face_match::check_detail(face.image.view()).map_err(failed)? {
+            Some(cause) => Err(cause.into()),
+            None => Ok(face),
+        }
     }
 
     #[cfg_attr(
         not(feature = "detector"),
         expect(unused_variables, reason = "a crop has one face")
     )]
-    fn find(&self, path: &Path, main_only: bool) -> Result<Vec<FoundFace>, Unusable> {
-        let image = read_image(path)?;
+    fn find(&self, image: ArrayView2<u8>, main_only: bool) -> Result<Vec<FoundFace>, Unusable> {
         check_face(image.view())?;
         #[cfg(feature = "detector")]
         if let Some(detector) = &self.detector {
@@ -116,7 +124,7 @@ impl Finder {
         let crop =
             |face: &face_align::Face| face.crop(photo, self.at_least_working_size(ALIGNED).shape());
         let found = faces.iter().map(|face| {
-            let alternatives: [_; PLACEMENTS - 1] = face.alternatives();
+            let alternatives = face.alternatives();
             let face_align::Bounds {
                 left,
                 top,
@@ -125,11 +133,7 @@ impl Finder {
             } = face.bounds;
             FoundFace {
                 image: crop(face),
-                alternatives: alternatives
-                    .iter()
-                    .filter(|_| !main_only)
-                    .map(crop)
-                    .collect(),
+                alternatives: alternatives.iter().map(crop).collect(),
                 bounds: [left, top, width, height].map(|length| length.round() as i64),
             }
         });
@@ -159,6 +163,13 @@ impl FoundFace {
             image,
             alternatives: Vec::new(),
         }
+    }
+
+    /// Its image, and then the other ways in which it was cut from a whole photo.
+    pub fn placements(&self) -> impl Iterator<Item = ArrayView2<'_, u8>> {
+        std::iter::once(&self.image)
+            .chain(&self.alternatives)
+            .map(Array2::view)
     }
 }
 

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::path::Path;
 
-use bytes::Bytes;
+use bytes::{Buf, Bytes};
 use face_data::Size;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -21,13 +21,11 @@ use crate::{Method, Model};
 pub(super) const MAGIC: [u8; 8] = *b"PARTFACE";
 const VERSION: u32 = 1;
 /// Goes up when the bytes of `Model::write` change their layout or meaning. Older files are then refitted.
-const MODEL_LAYOUT: u32 = 1;
+const MODEL_LAYOUT: u32 = 2;
 
 /// The magic, the version, the model layout and the file's length.
 const HEADER_BYTES: usize = 24;
 const LENGTH_AT: u64 = 16;
-/// The model starts at a multiple of this, so that its arrays can be used where they lie.
-const MODEL_ALIGNMENT: usize = 64;
 const CHECKSUM_CHUNK: usize = 1 << 20;
 const MAX_FILE_BYTES: u64 = 64 << 30;
 
@@ -61,10 +59,10 @@ pub(super) fn write(gallery: &Gallery, file: &mut File) -> io::Result<()> {
     for photo in &gallery.photos {
         out.write_all(&photo.pixels)?;
     }
-    let written = out.stream_position()? as usize;
-    out.write_all(&[0; MODEL_ALIGNMENT][..written.next_multiple_of(MODEL_ALIGNMENT) - written])?;
     if let Some(fitted) = &gallery.fitted {
-        fitted.model.write(&mut out).map_err(io::Error::other)?;
+        for model in [&fitted.model].into_iter().chain(&fitted.guard) {
+            write_model(model, &mut out)?;
+        }
     }
     let length = out.stream_position()? + size_of::<u64>() as u64;
     if length > MAX_FILE_BYTES {
@@ -76,6 +74,17 @@ pub(super) fn write(gallery: &Gallery, file: &mut File) -> io::Result<()> {
     drop(out);
     let sum = checksum(&map(file)?);
     file.write_all(&sum)
+}
+
+/// Appends a model's length, and then the model.
+fn write_model(model: &Model, out: &mut (impl Write + Seek)) -> io::Result<()> {
+    let length_at = out.stream_position()?;
+    out.write_all(&[0; size_of::<u64>()])?;
+    model.write(out).map_err(io::Error::other)?;
+    let length = out.stream_position()? - length_at - size_of::<u64>() as u64;
+    out.seek(SeekFrom::Start(length_at))?;
+    out.write_all(&length.to_le_bytes())?;
+    out.seek(SeekFrom::End(0)).map(drop)
 }
 
 /// Reads bytes that start with [`MAGIC`]; `path` is for messages.
@@ -118,13 +127,24 @@ fn parse(bytes: Bytes) -> Result<Gallery, Fault> {
         gallery.replace_photos(photos, size).map_err(Fault::Refit)?;
         return Ok(gallery);
     }
-    let model_at = (body.len() - rest.len()).next_multiple_of(MODEL_ALIGNMENT);
-    let model = Model::read(body.slice(model_at.min(body.len())..)).map_err(damaged)?;
-    if model.settings().size != size || model.people() != index.people.len() {
-        return Err(damaged("its model is of other people"));
-    }
+    let mut take_model = || {
+        let length = rest.try_get_u64_le().map_err(damaged)?;
+        let length = usize::try_from(length)
+            .ok()
+            .filter(|&length| length <= rest.len());
+        let bytes = rest.split_to(length.ok_or_else(|| damaged("it ends within its model"))?);
+        let model = Model::read(bytes).map_err(damaged)?;
+        let fits = model.settings().size == size && model.people() == index.people.len();
+        fits.then_some(model)
+            .ok_or_else(|| damaged("its model is of other people"))
+    };
     gallery.fitted = Some(Fitted {
-        model,
+        model: take_model()?,
+        guard: index
+            .calibration
+            .is_measured()
+            .then(take_model)
+            .transpose()?,
         calibration: index.calibration,
     });
     gallery.people = people_of(&photos);

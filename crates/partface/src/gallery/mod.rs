@@ -8,6 +8,7 @@ mod decision;
 mod error;
 mod file;
 mod finder;
+mod fitted;
 mod format;
 mod options;
 mod suspects;
@@ -16,17 +17,18 @@ use std::fmt;
 
 use bytes::Bytes;
 use face_data::{Size, person_name, resize};
+pub use face_match::TooLittle;
 use ndarray::{Array2, ArrayView2};
 use rayon::prelude::*;
 
-use self::calibration::Calibration;
 pub use self::decision::{Candidate, Identification};
 pub use self::error::{GalleryError, Unusable};
 pub use self::file::GalleryLock;
 pub use self::finder::{Finder, FoundFace};
-pub use self::options::{Framing, Options};
+use self::fitted::Fitted;
+pub use self::options::{DEFAULT_FALSE_ALARMS, Framing, Options};
 pub use self::suspects::{Suspect, suspects};
-use crate::{Model, Settings};
+use crate::Settings;
 
 type Result<T, E = GalleryError> = std::result::Result<T, E>;
 
@@ -72,11 +74,6 @@ struct Photo {
     name: String,
     /// The face at the working size, row by row.
     pixels: Bytes,
-}
-
-struct Fitted {
-    model: Model,
-    calibration: Calibration,
 }
 
 impl Gallery {
@@ -127,13 +124,10 @@ impl Gallery {
         if faces.is_empty() {
             return Ok(Vec::new());
         }
-        let size = self.options.size.unwrap_or_else(|| {
-            let people = labels(&names);
-            self.options
-                .method
-                .settings(&views, &people, self.options.seed)
-                .size
-        });
+        let size = self
+            .options
+            .size
+            .unwrap_or_else(|| self.options.method.working_size());
         let new = names.into_par_iter().zip(&views).map(|(name, face)| {
             let (pixels, _) = resize(face.view(), size)?.into_raw_vec_and_offset();
             Ok(Photo {
@@ -205,24 +199,30 @@ impl Gallery {
 
     fn fit(&self, photos: &[Photo], size: Size) -> Result<Fitted> {
         let (faces, people) = training_set(photos, size);
+        let Options {
+            method,
+            seed,
+            false_alarms,
+            ..
+        } = self.options;
         let model = match &self.fitted {
-            Some(old) => {
+            Some(old) if old.has_own_threshold() => {
                 let was: Vec<_> = photos
                     .iter()
                     .map(|photo| self.photos.binary_search(photo).ok())
                     .collect();
                 old.model.update(&faces, &people, &was)?
             }
-            None => {
-                let settings = self
-                    .options
-                    .method
-                    .settings(&faces, &people, self.options.seed);
-                Settings { size, ..settings }.fit(&faces, &people)?
+            // Settings follow from all the photos, so that the order of enrolment leaves no trace in them.
+            _ => Settings {
+                size,
+                ..method.settings(&faces, &people, seed)
             }
+            .fit(&faces, &people)?,
         };
-        let calibration = Calibration::measure(&model, &faces, &people, self.options.false_alarms)?;
-        Ok(Fitted { model, calibration })
+        let mut fitted = Fitted::new(model);
+        fitted.calibrate(&faces, &people, false_alarms)?;
+        Ok(fitted)
     }
 }
 

@@ -7,6 +7,8 @@ use super::finder::MIN_SIDE;
 use super::{GalleryError, Result};
 use crate::Method;
 
+/// The largest share of strangers that may get a name, unless another is asked for.
+pub const DEFAULT_FALSE_ALARMS: f64 = 0.01;
 pub(super) const MAX_WORKING_SIDE: usize = 1024;
 
 /// The choices that a gallery is made with. Its file keeps them.
@@ -41,7 +43,7 @@ impl Options {
             framing,
             size: None,
             seed: 0,
-            false_alarms: 0.01,
+            false_alarms: DEFAULT_FALSE_ALARMS,
         }
     }
 

@@ -2,12 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Classifier, Error, Features, Result, Settings, Size};
+use crate::{Error, Result};
 
-/// The working size that the settings were chosen at.
-pub(crate) const SIZE: Size = Size::new(96, 128);
-
-/// The settings of `local-krls`. Its threshold for strangers is made for the defaults.
+/// The settings of `local-krls`. The shipped [`Calibration`](crate::Calibration) is fitted for the defaults.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LocalSettings {
     /// How far a cell of codes may move, in pixels, up to 16.
@@ -20,8 +17,8 @@ pub struct LocalSettings {
     pub discount_covered: bool,
     /// The least-squares penalty, as a share of the features' mean scatter.
     pub ridge: f32,
-    /// The most photos whose codes a face is compared with at first, at least 1. If nobody stands
-    /// out, it is compared with five times as many.
+    /// The most photos whose codes a face is compared with to choose the finalists, at least 1.
+    /// A face that seems covered is compared with four times as many.
     pub shortlist: usize,
 }
 
@@ -33,7 +30,7 @@ impl Default for LocalSettings {
             texture_weight: 1.0,
             discount_covered: true,
             ridge: 0.08,
-            shortlist: 46,
+            shortlist: 48,
         }
     }
 }
@@ -77,34 +74,12 @@ impl LocalSettings {
         ]
     }
 
-    /// Roughly the bytes that a fit needs beside the faces.
-    pub(crate) fn memory_needed(faces: f64, people: f64, pixels: usize) -> f64 {
-        let learning = 60e3 * faces.min(super::enrolment::MAX_TEACHING_PHOTOS as f64) + 40e6;
-        learning + faces * (pixels as f64 + 7e3) + people * 3e3
-    }
-
-    pub(super) fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         let is_weight = |weight| (0.0..=100.0).contains(weight);
-        if self.reach <= 16
+        let is_valid = self.reach <= 16
             && self.shortlist > 0
             && is_weight(&self.code_weight)
-            && is_weight(&self.texture_weight)
-        {
-            return Ok(());
-        }
-        Err(Error::Unsuitable(
-            "local-krls allows a reach up to 16, weights from 0 to 100 and a shortlist of 1 or more",
-        ))
-    }
-}
-
-impl From<LocalSettings> for Settings {
-    fn from(local: LocalSettings) -> Self {
-        Self {
-            size: SIZE,
-            seed: 0,
-            features: Features::Pixels,
-            classifier: Classifier::Local(local),
-        }
+            && is_weight(&self.texture_weight);
+        is_valid.then_some(()).ok_or(Error::Settings)
     }
 }

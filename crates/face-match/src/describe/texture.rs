@@ -3,59 +3,63 @@
 use std::f32::consts::{PI, TAU};
 
 use array_algebra::matmul;
-use face_data::resize;
+use block_vote::{Projected, Projection};
+use face_data::{Size, resize};
 use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
-use ndarray::{Array2, Array3, ArrayView1, ArrayView2};
+use ndarray::{Array2, Array3, ArrayView2};
 use pca_conv::{Border, Scratch, Stage};
 use rayon::prelude::*;
 
-use super::SIZE;
-use crate::{Result, Size};
+use super::{SIZE, sized};
+use crate::Result;
+use crate::regions::{COLUMNS, Map, ROWS, map};
 
 /// The rows and columns of points at which energy is pooled.
-pub(super) const POINTS: (usize, usize) = (24, 18);
+const POINTS: (usize, usize) = (24, 18);
 const ORIENTATIONS: usize = 8;
 /// One bank of filters meets the face at its size, at a half and at a quarter.
 const SHRINKS: [usize; 3] = [1, 2, 4];
 const CHANNELS: usize = ORIENTATIONS * SHRINKS.len();
 /// The numbers in a texture.
-pub(super) const LENGTH: usize = POINTS.0 * POINTS.1 * CHANNELS;
+pub(crate) const LENGTH: usize = POINTS.0 * POINTS.1 * CHANNELS;
 /// Energy is divided by its mean over orientations plus this, so that noise in the dark stays small.
 const QUIET_ENERGY: f32 = 6.0;
 
 /// Energy by row, column, and then scale and orientation.
-pub(super) type Texture = Array3<f32>;
+pub(crate) type Texture = Array3<f32>;
 
 /// Some points of a texture that are compared as one. Blocks lie on the left half of a face and across
 /// its middle. The right half is mirrored into the same blocks, which doubles what a photo teaches.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Block {
-    pub(super) kind: Kind,
+pub(crate) struct Block {
+    pub(crate) kind: Kind,
     top: usize,
     left: usize,
 }
 
 /// The side of a face that a block is read from.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Side {
+pub(crate) enum Side {
     Left,
     Right,
 }
 
-pub(super) const SIDES: [Side; 2] = [Side::Left, Side::Right];
+pub(crate) const SIDES: [Side; 2] = [Side::Left, Side::Right];
 
 /// Small blocks slip between covers; large ones know more and mind a turned head less.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Small,
     Medium,
     Wide,
 }
 
 #[derive(Debug)]
-pub(super) struct TextureMaker {
-    pub(super) blocks: Vec<Block>,
+pub(crate) struct TextureMaker {
+    pub(crate) blocks: Vec<Block>,
+    /// For each side of each block, where in a [`Map`] each of its points lies.
+    footprints: Vec<Vec<usize>>,
     /// The even filter of each orientation, then the odd ones.
     gabor: Stage,
     /// For each scale, the weights that pool its rows and its columns into points.
@@ -65,7 +69,7 @@ pub(super) struct TextureMaker {
 }
 
 impl TextureMaker {
-    pub(super) fn new() -> Result<Self> {
+    pub(crate) fn new() -> Result<Self> {
         let pools = |shrink| {
             (
                 pool(POINTS.0, SIZE.height / shrink),
@@ -73,18 +77,29 @@ impl TextureMaker {
             )
         };
         let tone = |grey: usize| (grey as f32 / 12.0).ln_1p();
-        Ok(Self {
-            blocks: [Kind::Small, Kind::Medium, Kind::Wide]
+        let blocks = Vec::from_iter(
+            [Kind::Small, Kind::Medium, Kind::Wide]
                 .into_iter()
-                .flat_map(Kind::blocks)
+                .flat_map(Kind::blocks),
+        );
+        let region =
+            |point: usize, points: usize, regions: usize| (2 * point + 1) * regions / (2 * points);
+        let under = |(row, column)| {
+            region(row, POINTS.0, ROWS) * COLUMNS + region(column, POINTS.1, COLUMNS)
+        };
+        Ok(Self {
+            footprints: blocks
+                .iter()
+                .flat_map(|block| SIDES.map(|side| block.points(side).map(under).collect()))
                 .collect(),
+            blocks,
             gabor: Stage::new(gabor_filters(), Border::Replicate)?,
             pools: SHRINKS.map(pools),
             tones: std::array::from_fn(|grey| (255.0 * tone(grey) / tone(255)).round() as u8),
         })
     }
 
-    pub(super) fn texture(&self, face: ArrayView2<u8>, scratch: &mut Scratch) -> Result<Texture> {
+    pub(crate) fn texture(&self, face: ArrayView2<u8>, scratch: &mut Scratch) -> Result<Texture> {
         let mut texture = Texture::zeros((POINTS.0, POINTS.1, CHANNELS));
         let mut image = face.mapv(|grey| self.tones[usize::from(grey)]);
         for (scale, (shrink, (down, across))) in SHRINKS.iter().zip(&self.pools).enumerate() {
@@ -107,23 +122,52 @@ impl TextureMaker {
         Ok(texture)
     }
 
-    pub(super) fn textures(&self, faces: &[ArrayView2<u8>]) -> Result<Vec<Texture>> {
+    pub(crate) fn textures(&self, faces: &[ArrayView2<u8>]) -> Result<Vec<Texture>> {
         faces
             .par_iter()
             .map_init(Scratch::default, |scratch, face| {
-                self.texture(face.view(), scratch)
+                self.texture(sized(face.view())?.view(), scratch)
             })
             .collect()
     }
 
-    /// A map of this `shape` from one value for each side of each block: a Gaussian mean over the
-    /// small blocks nearby.
-    pub(super) fn spread(&self, values: ArrayView1<f32>, shape: (usize, usize)) -> Array2<f32> {
-        let sides = self
-            .blocks
+    /// Each block of `texture` on its own projection's axes, on the left side and on the right.
+    pub(crate) fn project(
+        &self,
+        projections: &[Projection],
+        texture: &Texture,
+    ) -> Result<Vec<[Projected; 2]>> {
+        let mut features = Vec::new();
+        let project = |(block, projection): (&Block, &Projection)| {
+            features.clear();
+            SIDES
+                .iter()
+                .for_each(|&side| block.read(texture, side, &mut features));
+            Ok(projection.project(features.split_at(block.features()).into())?)
+        };
+        self.blocks.iter().zip(projections).map(project).collect()
+    }
+
+    /// Each block with its left side, and then with its right: the regions of a texture.
+    pub(crate) fn regions(&self) -> impl Iterator<Item = (&Block, Side)> {
+        self.blocks
             .iter()
-            .flat_map(|block| SIDES.map(|side| (block, side)));
-        let small: Vec<_> = sides
+            .flat_map(|block| SIDES.map(|side| (block, side)))
+    }
+
+    /// For each of [`Self::regions`], the mean of `values` under it.
+    pub(crate) fn gather(&self, values: &Map) -> Vec<f32> {
+        let mean = |under: &Vec<usize>| {
+            under.iter().map(|&at| values[at]).sum::<f32>() / under.len() as f32
+        };
+        self.footprints.iter().map(mean).collect()
+    }
+
+    /// A map from one value for each of [`Self::regions`]: a Gaussian mean over the small blocks nearby.
+    pub(crate) fn spread(&self, values: &[f32]) -> Map {
+        let shape = (ROWS, COLUMNS);
+        let small: Vec<_> = self
+            .regions()
             .zip(values)
             .filter(|((block, _), _)| block.kind == Kind::Small)
             .collect();
@@ -144,7 +188,8 @@ impl TextureMaker {
             closeness(shape.1, POINTS.1, block.left as f32 + 2.0, cell)
         });
         let values: ndarray::Array1<f32> = small.iter().map(|(_, value)| **value).collect();
-        (&down * &values).dot(&across) / down.dot(&across)
+        let spread = (&down * &values).dot(&across) / down.dot(&across);
+        map(|region| spread[[region / COLUMNS, region % COLUMNS]])
     }
 
     /// For each row of `image`, its normalised energy in one orientation after another.
@@ -177,12 +222,12 @@ impl TextureMaker {
 }
 
 impl Block {
-    pub(super) fn features(&self) -> usize {
+    pub(crate) fn features(&self) -> usize {
         self.kind.layout().0.pow(2) * CHANNELS
     }
 
     /// The row and column of each of its points.
-    pub(super) fn points(&self, side: Side) -> impl ExactSizeIterator<Item = (usize, usize)> {
+    fn points(&self, side: Side) -> impl ExactSizeIterator<Item = (usize, usize)> {
         let (count, spacing, _) = self.kind.layout();
         (0..count * count).map(move |point| {
             let (row, column) = (
@@ -200,8 +245,18 @@ impl Block {
         })
     }
 
+    /// Its middle, as shares of the face's height and width, on the left side.
+    pub(crate) fn middle(&self) -> [f32; 2] {
+        let (count, spacing, _) = self.kind.layout();
+        let half = ((count - 1) * spacing + 1) as f32 / 2.0;
+        [
+            (self.top as f32 + half) / POINTS.0 as f32,
+            (self.left as f32 + half) / POINTS.1 as f32,
+        ]
+    }
+
     /// Appends its features, at unit length, to `features`.
-    pub(super) fn read(&self, texture: &Texture, side: Side, features: &mut Vec<f32>) {
+    pub(crate) fn read(&self, texture: &Texture, side: Side, features: &mut Vec<f32>) {
         let (energy, _) = texture
             .as_slice()
             .expect("a texture is contiguous")
@@ -260,6 +315,17 @@ impl Kind {
             left: lefts[column],
         })
     }
+}
+
+/// For each side of each block, the logarithm of its squared distance from the enrolled photos' mean, over their own.
+pub(crate) fn novelty(blocks: &[[Projected; 2]]) -> Vec<f32> {
+    // Copies of one photo have no spread, and would put any probe infinitely far away.
+    Vec::from_iter(
+        blocks
+            .iter()
+            .flatten()
+            .map(|side| side.strangeness.ln().clamp(-2.0, 3.0)),
+    )
 }
 
 #[simd]

@@ -1,0 +1,64 @@
+//! Galleries that earlier releases wrote. A fixture must never be made again once it is released.
+
+use std::fs;
+use std::path::Path;
+
+use crate::fuzz::seal;
+use crate::sandbox::{Sandbox, column, orl};
+
+/// With the fixture of this name as `g`, and a member's and a stranger's photo.
+fn with_fixture(name: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    let fixture = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("tests/fixtures")
+        .join(name);
+    sandbox.write("g", fs::read(fixture).unwrap());
+    sandbox.add("known.png", &orl(2, 9));
+    sandbox.add("stranger.png", &orl(33, 1));
+    sandbox
+}
+
+#[test]
+fn a_version_1_gallery_opens_whole_and_decides_as_a_new_one() {
+    let sandbox = with_fixture("version-1.gallery");
+    sandbox.add_people("people", 1..=1, 1..=1);
+    sandbox.add_people("people", 2..=2, 1..=5);
+    sandbox.run("enroll new people --crops").succeeded();
+    let [old, new] = ["g", "new"]
+        .map(|gallery| sandbox.identify(&format!("{gallery} known.png stranger.png --top 2")));
+    assert_eq!(column(&old, "person"), ["s2", "s2", "", ""]);
+    assert_eq!(old, new);
+
+    sandbox
+        .run("enroll g stranger.png --name guest")
+        .succeeded();
+    sandbox.run("remove g guest").succeeded();
+    assert!(sandbox.read("g") == sandbox.read("new"));
+}
+
+#[test]
+fn a_stored_calibration_keeps_its_scores_and_its_threshold() {
+    let sandbox = with_fixture("layout-2.gallery");
+    let rows = sandbox.identify("g known.png stranger.png --top 2");
+    assert_eq!(column(&rows, "person"), ["s2", "s2", "", ""]);
+    for (row, expected) in rows.iter().zip([3.07, -3.473, -0.303, -0.726]) {
+        assert!(
+            (row["score"].parse::<f32>().unwrap() - expected).abs() < 0.02,
+            "{rows:?}"
+        );
+    }
+    assert!(sandbox.run("info g").out.contains("threshold     2.2196"));
+}
+
+#[test]
+fn a_model_of_an_older_layout_is_fitted_again() {
+    let sandbox = Sandbox::with_gallery(2);
+    let mut old = sandbox.read("g");
+    old[12..16].fill(0);
+    old.iter_mut().rev().take(64).for_each(|byte| *byte = 0xff);
+    sandbox.write("old", seal(old));
+    assert_eq!(
+        sandbox.identify("old people --top 2"),
+        sandbox.identify("g people --top 2")
+    );
+}
