@@ -1,4 +1,4 @@
-//! Fitting a [`Calibration`] to trial galleries, in two steps.
+//! Fitting a [`Calibration`](crate::Calibration) to trial galleries, in two steps.
 //!
 //! 1. [`Example`]s of members' and strangers' probes give the [`Weights`] of the fusion.
 //! 2. Other [`Stranger`]s, scored with those weights, give the tail and the thresholds.
